@@ -1,0 +1,15 @@
+// SPDX-License-Identifier: ISC
+
+// The plugins of the bundle, each defined in a file of its own.
+
+#ifndef DEZIP_PLUGINS_H
+#define DEZIP_PLUGINS_H
+
+#include <lv2/core/lv2.h>
+
+extern const LV2_Descriptor control_descriptor;
+extern const LV2_Descriptor control_cv_descriptor;
+extern const LV2_Descriptor cv_descriptor;
+extern const LV2_Descriptor vector_descriptor;
+
+#endif
