@@ -2,13 +2,11 @@
 from __future__ import annotations
 
 import os
-import subprocess
 import sys
-from pathlib import Path
 
 from waflib import Options
 from waflib.Build import BuildContext
-from waflib.Configure import ConfigurationContext, conf
+from waflib.Configure import ConfigurationContext
 from waflib.Options import OptionsContext
 
 APPNAME = "dezip"
@@ -16,12 +14,14 @@ VERSION = "0.2.0"
 
 sys.path.insert(0, os.path.abspath("tools/build"))
 
+import testing  # noqa: E402
+
 
 def options(opt: OptionsContext) -> None:
     opt.load("compiler_c")
     opt.add_option("--sanitize", action="store_true", help="build with ASan and UBSan")
     opt.add_option("--werror", action="store_true", help="treat warnings as errors")
-    opt.add_option("--only", default="", help="run only the tests whose names contain this")
+    testing.options(opt)
 
 
 def configure(cnf: ConfigurationContext) -> None:
@@ -29,6 +29,7 @@ def configure(cnf: ConfigurationContext) -> None:
     cnf.env.VERSION = VERSION
     cnf.env.LV2DIR = cnf.env.PREFIX + "/lib/lv2"
     cnf.env.BINDIR = cnf.env.PREFIX + "/bin"
+    cnf.env.LIBDIR = cnf.env.PREFIX + "/lib"
     cnf.env.MANDIR = cnf.env.PREFIX + "/share/man"
     cnf.env.prepend_value("CFLAGS", [
         "-std=c11", "-O2", "-g", "-ffp-contract=off", "-fno-math-errno", "-fvisibility=hidden",
@@ -49,36 +50,51 @@ def configure(cnf: ConfigurationContext) -> None:
         cnf.check_cfg(package=package, uselib_store=store, args="--cflags --libs")
 
 
-@conf
-def check_program(bld: BuildContext, name: str, source: list[str], use: list[str],
-                  **more: object) -> None:
-    """Builds a Check program as build/tests/NAME, for `waf test` to run."""
-    bld.program(target=bld.bldnode.find_or_declare(f"tests/{name}"), name=name, source=source,
-                use=use + ["test-support", "CHECK", "M"], install_path=None, **more)
-    bld.test_programs.append(name)
+def recurse_into(bld: BuildContext, *patterns: str, excl: tuple[str, ...] = ()) -> None:
+    for script in bld.path.ant_glob(patterns, excl=excl):
+        bld.recurse(script.parent.abspath(), name="build")
 
 
 def build(bld: BuildContext) -> None:
-    bld.test_programs = []
-    for script in bld.path.ant_glob(["core/wscript", "plugin/**/wscript", "ttl/wscript",
-                                     "tools/**/wscript", "tests/**/wscript"]):
-        bld.recurse(script.parent.abspath())
-
-
-def run_tests(bld: BuildContext) -> None:
-    folder = Path(bld.bldnode.abspath())
-    failed = [name for name in bld.test_programs if Options.options.only in name
-              and subprocess.call([str(folder / "tests" / name)])]
-    if failed:
-        bld.fatal("failed: " + ", ".join(failed))
-
-
-class TestContext(BuildContext):
-    """builds and runs the tests"""
-    cmd = "test"
-    fun = "test"
+    recurse_into(bld, "core/wscript", "plugin/**/wscript", "ttl/wscript", "tools/**/wscript")
 
 
 def test(bld: BuildContext) -> None:
     build(bld)
-    bld.add_post_fun(run_tests)
+    bld.tests = []
+    others = ("tests/bench",) if bld.test_group == "hosts" else ("tests/bench", "tests/hosts")
+    recurse_into(bld, "tests/**/wscript", excl=others)
+    bld.add_post_fun(testing.run_all)
+
+
+def demo(bld: BuildContext) -> None:
+    build(bld)
+    bld.add_post_fun(lambda _: bld.recurse("tools", name="demo"))
+
+
+def bench(bld: BuildContext) -> None:
+    build(bld)
+    recurse_into(bld, "tests/support/wscript", "tests/bench/**/wscript")
+    bld.add_post_fun(lambda _: bld.recurse("tests/bench", name="bench"))
+
+
+class TestContext(BuildContext):
+    """builds and runs the tests"""
+    cmd = fun = "test"
+    test_group = "main"
+
+
+class TestHostsContext(TestContext):
+    """tests the plugins in real hosts"""
+    cmd = "test-hosts"
+    test_group = "hosts"
+
+
+class DemoContext(BuildContext):
+    """smooths a sample lane and plots it"""
+    cmd = fun = "demo"
+
+
+class BenchContext(BuildContext):
+    """measures the plugins beside their peers"""
+    cmd = fun = "bench"

@@ -1,0 +1,76 @@
+"""Registers tests in groups, and runs a group after its build."""
+from __future__ import annotations
+
+import os
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from typing import NamedTuple
+
+from waflib import Logs, Options
+from waflib.Build import BuildContext
+from waflib.Configure import conf
+from waflib.Node import Node
+from waflib.Options import OptionsContext
+
+
+class Test(NamedTuple):
+    name: str
+    command: list[str]
+
+
+def options(opt: OptionsContext) -> None:
+    opt.add_option("--only", default="", help="run only the tests whose names contain this")
+
+
+def register(bld: BuildContext, test: Test, group: str) -> bool:
+    """Adds a test to this run if the command line selects it, and says whether it did."""
+    selected = group == bld.test_group and Options.options.only in test.name
+    if selected:
+        bld.tests.append(test)
+    return selected
+
+
+@conf
+def check_program(bld: BuildContext, name: str, source: list[str], use: list[str],
+                  group: str = "main", **more: object) -> None:
+    """Builds a Check program as build/tests/NAME, to run with its group."""
+    target = bld.bldnode.find_or_declare(f"tests/{name}")
+    program = bld.program(target=target, name=name, source=source, install_path=None,
+                          use=use + ["test-support", "CHECK", "M"], **more)
+    # waf builds nothing for a generator that it takes to be posted already.
+    program.posted = not register(bld, Test(name, [target.abspath()]), group)
+
+
+@conf
+def check_script(bld: BuildContext, script: Node | str, group: str = "main") -> None:
+    """Registers a Python unittest module, which can import its neighbours and tests/support."""
+    node = bld.path.find_node(script) if isinstance(script, str) else script
+    if not node:
+        bld.fatal(f"{bld.path}: there is no test script {script}")
+    command = [sys.executable, "-B", "-m", "unittest", "discover", "--start-directory",
+               node.parent.abspath(), "--pattern", node.name]
+    register(bld, Test(node.path_from(bld.srcnode), command), group)
+
+
+def run_one(bld: BuildContext, test: Test) -> bool:
+    environment = dict(os.environ, BUILD_DIR=bld.bldnode.abspath(),
+                       SOURCE_DIR=bld.srcnode.abspath(),
+                       PYTHONPATH=bld.srcnode.make_node("tests/support").abspath())
+    result = subprocess.run(test.command, env=environment, stdin=subprocess.DEVNULL,
+                            stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=False)
+    verdict = "FAILED" if result.returncode else "ok"
+    print(f"{result.stdout.decode(errors='replace')}{verdict}: {test.name}\n", flush=True)
+    return result.returncode == 0
+
+
+def run_all(bld: BuildContext) -> None:
+    if not bld.tests:
+        bld.fatal(f"No test of `{bld.cmd}` has '{Options.options.only}' in its name")
+    # Real hosts keep real time, so they get the machine to themselves.
+    with ThreadPoolExecutor(1 if bld.test_group == "hosts" else bld.jobs) as pool:
+        passed = list(pool.map(lambda test: run_one(bld, test), bld.tests))
+    failed = [test.name for test, ok in zip(bld.tests, passed) if not ok]
+    Logs.info(f"{sum(passed)} passed, {len(failed)} failed", extra={"c1": "", "c2": ""})
+    if failed:
+        bld.fatal("Failed: " + ", ".join(failed))
