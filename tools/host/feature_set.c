@@ -1,0 +1,165 @@
+// SPDX-License-Identifier: ISC
+
+#include "host/feature_set.h"
+
+#include "cli/alloc.h"
+#include "cli/report.h"
+
+#include <lv2/atom/atom.h>
+#include <lv2/buf-size/buf-size.h>
+#include <lv2/parameters/parameters.h>
+#include <lv2/state/state.h>
+
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+static LV2_URID
+map_uri(LV2_URID_Map_Handle handle, const char* uri)
+{
+  FeatureSet* const self = handle;
+  pthread_mutex_lock(&self->uris_lock);
+
+  size_t i = 0;
+  while (i < self->n_uris && strcmp(self->uris[i], uri) != 0) {
+    ++i;
+  }
+  if (i == self->n_uris) {
+    self->uris = alloc_reserve(self->uris, &self->uris_capacity, i + 1, sizeof(char*));
+    self->uris[self->n_uris++] = alloc_printf("%s", uri);
+  }
+
+  pthread_mutex_unlock(&self->uris_lock);
+  return (LV2_URID)i + 1;
+}
+
+static const char*
+unmap_uri(LV2_URID_Unmap_Handle handle, LV2_URID urid)
+{
+  FeatureSet* const self = handle;
+  pthread_mutex_lock(&self->uris_lock);
+  const char* const uri = urid && urid <= self->n_uris ? self->uris[urid - 1] : NULL;
+  pthread_mutex_unlock(&self->uris_lock);
+  return uri;
+}
+
+__attribute__((format(printf, 3, 0))) static int
+log_vprintf(LV2_Log_Handle handle, LV2_URID type, const char* format, va_list args)
+{
+  if (type != map_uri(handle, LV2_LOG__Error) && type != map_uri(handle, LV2_LOG__Warning)) {
+    return 0;
+  }
+
+  char message[2048] = "";
+  const int length = vsnprintf(message, sizeof(message), format, args);
+  for (size_t end = strlen(message); end && message[end - 1] == '\n'; --end) {
+    message[end - 1] = '\0';
+  }
+  report_warning("the plugin says: %s", message);
+  return length;
+}
+
+PRINTF_LIKE(3)
+static int
+log_printf(LV2_Log_Handle handle, LV2_URID type, const char* format, ...)
+{
+  va_list args;
+  va_start(args, format);
+  const int length = log_vprintf(handle, type, format, args);
+  va_end(args);
+  return length;
+}
+
+static void
+init_options(FeatureSet* self)
+{
+  const struct {
+    const char* key;
+    const char* type;
+    const void* value;
+  } options[N_HOST_OPTIONS] = {
+    {LV2_PARAMETERS__sampleRate, LV2_ATOM__Float, &self->rate},
+    {LV2_BUF_SIZE__minBlockLength, LV2_ATOM__Int, &self->min_frames},
+    {LV2_BUF_SIZE__maxBlockLength, LV2_ATOM__Int, &self->max_frames},
+    {LV2_BUF_SIZE__nominalBlockLength, LV2_ATOM__Int, &self->max_frames},
+    {LV2_BUF_SIZE__sequenceSize, LV2_ATOM__Int, &self->sequence_size},
+  };
+
+  for (size_t i = 0; i < N_HOST_OPTIONS; ++i) {
+    self->options[i] = (LV2_Options_Option){.context = LV2_OPTIONS_INSTANCE,
+                                            .key = map_uri(self, options[i].key),
+                                            .size = sizeof(int32_t),
+                                            .type = map_uri(self, options[i].type),
+                                            .value = options[i].value};
+  }
+}
+
+static void
+init_list(FeatureSet* self, bool is_fixed)
+{
+  const LV2_Feature offered[MAX_FEATURES] = {
+    {LV2_URID__map, &self->map},
+    {LV2_URID__unmap, &self->unmap},
+    {LV2_LOG__log, &self->log},
+    {LV2_OPTIONS__options, self->options},
+    {LV2_WORKER__schedule, &self->worker.schedule},
+    {LV2_STATE__loadDefaultState, NULL},
+    {LV2_STATE__threadSafeRestore, NULL},
+    {LV2_CORE__hardRTCapable, NULL},
+    {LV2_CORE__inPlaceBroken, NULL},
+    {LV2_BUF_SIZE__boundedBlockLength, NULL},
+    {is_fixed ? LV2_BUF_SIZE__fixedBlockLength : NULL, NULL},
+    {is_fixed ? LV2_BUF_SIZE__powerOf2BlockLength : NULL, NULL},
+  };
+
+  for (size_t i = 0; i < MAX_FEATURES && offered[i].URI; ++i) {
+    self->storage[i] = offered[i];
+    self->list[i] = &self->storage[i];
+  }
+}
+
+void
+features_init(FeatureSet* features, RunLimits limits)
+{
+  *features = (FeatureSet){
+    .map = {features, map_uri},
+    .unmap = {features, unmap_uri},
+    .log = {features, log_printf, log_vprintf},
+    .rate = (float)limits.rate,
+    .min_frames = limits.is_fixed ? (int32_t)limits.max_frames : 1,
+    .max_frames = (int32_t)limits.max_frames,
+    .sequence_size = SEQUENCE_SIZE,
+  };
+  pthread_mutex_init(&features->uris_lock, NULL);
+  worker_init(&features->worker);
+  init_options(features);
+  init_list(features, limits.is_fixed);
+}
+
+void
+features_clear(FeatureSet* features)
+{
+  worker_clear(&features->worker);
+  for (size_t i = 0; i < features->n_uris; ++i) {
+    free(features->uris[i]);
+  }
+  free(features->uris);
+  pthread_mutex_destroy(&features->uris_lock);
+}
+
+bool
+features_contain(const FeatureSet* features, const char* uri)
+{
+  for (const LV2_Feature* const* feature = features->list; *feature; ++feature) {
+    if (!strcmp((*feature)->URI, uri)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+LV2_URID
+features_map(FeatureSet* features, const char* uri)
+{
+  return map_uri(features, uri);
+}

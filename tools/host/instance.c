@@ -1,0 +1,203 @@
+// SPDX-License-Identifier: ISC
+
+#include "host/instance.h"
+
+#include "cli/alloc.h"
+#include "cli/report.h"
+
+#include <lv2/atom/atom.h>
+#include <lv2/state/state.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+/// Reports everything that the plugin needs and the host lacks.
+static bool
+check_needs(const Instance* self)
+{
+  const Plugin* const plugin = self->plugin;
+  bool ok = true;
+
+  LilvNodes* const required = lilv_plugin_get_required_features(plugin->lilv);
+  LILV_FOREACH(nodes, i, required)
+  {
+    const char* const uri = lilv_node_as_string(lilv_nodes_get(required, i));
+
+    // lilv adds mapPath and freePath where they are of use: in the call that restores state.
+    if (!features_contain(&self->features, uri) && strcmp(uri, LV2_STATE__mapPath) != 0 &&
+        strcmp(uri, LV2_STATE__freePath) != 0) {
+      ok = report_error("%s requires a feature that dezip lacks: %s", plugin->uri, uri);
+    }
+  }
+  lilv_nodes_free(required);
+
+  for (uint32_t i = 0; i < plugin->n_ports; ++i) {
+    const Port* const port = &plugin->ports[i];
+    if (port->type == PORT_UNKNOWN && !(port->flags & PORT_OPTIONAL)) {
+      ok = report_error("%s has a port of a type that dezip lacks: %s", plugin->uri, port->symbol);
+    }
+  }
+  return ok;
+}
+
+static void
+connect_port(Instance* self, const Port* port, RunLimits limits)
+{
+  const uint32_t i = port->index;
+  self->controls[i] = port->is_input ? port_range(port, limits.rate).initial : 0.0F;
+
+  if (port->type == PORT_AUDIO || port->type == PORT_CV) {
+    float* const samples = alloc_array(limits.max_frames, sizeof(float));
+    for (uint32_t frame = 0; port->type == PORT_CV && frame < limits.max_frames; ++frame) {
+      samples[frame] = self->controls[i];
+    }
+    self->buffers[i] = samples;
+  } else if (port->type == PORT_ATOM) {
+    self->buffers[i] = alloc_array(instance_atom_size(port), 1);
+    self->has_atoms = true;
+  }
+
+  void* const data = port->type == PORT_CONTROL ? &self->controls[i] : self->buffers[i];
+  lilv_instance_connect_port(self->lilv, i, data);
+}
+
+/// Makes the atom inputs empty sequences, or the atom outputs free space.
+static void
+clear_atoms(Instance* self, bool inputs)
+{
+  for (uint32_t i = 0; self->has_atoms && i < self->plugin->n_ports; ++i) {
+    const Port* const port = &self->plugin->ports[i];
+    if (port->type == PORT_ATOM && port->is_input == inputs) {
+      const uint32_t space = instance_atom_size(port) - (uint32_t)sizeof(LV2_Atom);
+      *(LV2_Atom*)self->buffers[i] =
+        inputs ? (LV2_Atom){sizeof(LV2_Atom_Sequence_Body), self->sequence_type}
+               : (LV2_Atom){space, self->chunk_type};
+    }
+  }
+}
+
+static void
+set_port(const char* symbol, void* handle, const void* value, uint32_t size, uint32_t type)
+{
+  Instance* const self = handle;
+  float* const control = instance_control(self, symbol);
+  const char* const uri = self->features.unmap.unmap(&self->features, type);
+  if (!control || !uri) {
+    return;
+  }
+
+  if (size == sizeof(float) && !strcmp(uri, LV2_ATOM__Float)) {
+    *control = *(const float*)value;
+  } else if (size == sizeof(double) && !strcmp(uri, LV2_ATOM__Double)) {
+    *control = (float)*(const double*)value;
+  } else if (size == sizeof(int32_t)) {
+    *control = (float)*(const int32_t*)value;
+  } else if (size == sizeof(int64_t)) {
+    *control = (float)*(const int64_t*)value;
+  }
+}
+
+static void
+restore_default_state(Instance* self)
+{
+  const Plugin* const plugin = self->plugin;
+  const LilvNode* const uri = lilv_plugin_get_uri(plugin->lilv);
+  LilvNode* const predicate = lilv_new_uri(plugin->world, LV2_STATE__state);
+  if (lilv_world_ask(plugin->world, uri, predicate, NULL)) {
+    LilvState* const state = lilv_state_new_from_world(plugin->world, &self->features.map, uri);
+    if (state) {
+      lilv_state_restore(state, self->lilv, NULL, NULL, 0, self->features.list);
+      lilv_state_free(state);
+    }
+  }
+  lilv_node_free(predicate);
+}
+
+Instance*
+instance_new(const Plugin* plugin, RunLimits limits)
+{
+  Instance* const self = alloc_array(1, sizeof(Instance));
+  self->plugin = plugin;
+  self->controls = alloc_array(plugin->n_ports, sizeof(float));
+  self->buffers = alloc_array(plugin->n_ports, sizeof(void*));
+  features_init(&self->features, limits);
+  self->chunk_type = features_map(&self->features, LV2_ATOM__Chunk);
+  self->sequence_type = features_map(&self->features, LV2_ATOM__Sequence);
+
+  if (check_needs(self)) {
+    self->lilv = lilv_plugin_instantiate(plugin->lilv, limits.rate, self->features.list);
+    if (!self->lilv) {
+      report_error("%s failed to start at %g Hz", plugin->uri, limits.rate);
+    }
+  }
+  if (!self->lilv) {
+    instance_free(self);
+    return NULL;
+  }
+
+  worker_attach(&self->features.worker, self->lilv);
+  for (uint32_t i = 0; i < plugin->n_ports; ++i) {
+    connect_port(self, &plugin->ports[i], limits);
+  }
+  clear_atoms(self, true);
+  clear_atoms(self, false);
+  restore_default_state(self);
+  return self;
+}
+
+void
+instance_free(Instance* instance)
+{
+  if (!instance) {
+    return;
+  }
+
+  if (instance->is_active) {
+    lilv_instance_deactivate(instance->lilv);
+  }
+  lilv_instance_free(instance->lilv);
+  features_clear(&instance->features);
+  for (uint32_t i = 0; i < instance->plugin->n_ports; ++i) {
+    free(instance->buffers[i]);
+  }
+  free(instance->buffers);
+  free(instance->controls);
+  free(instance);
+}
+
+float*
+instance_control(Instance* instance, const char* symbol)
+{
+  const Port* const port = plugin_port(instance->plugin, symbol);
+  return port && port->type == PORT_CONTROL ? &instance->controls[port->index] : NULL;
+}
+
+uint32_t
+instance_atom_size(const Port* port)
+{
+  const uint32_t size = port->minimum_size > SEQUENCE_SIZE ? port->minimum_size : SEQUENCE_SIZE;
+  return (uint32_t)sizeof(LV2_Atom_Sequence) + ((size + 7U) & ~7U);
+}
+
+void
+instance_restore(Instance* instance, const LilvState* state)
+{
+  // Work for an earlier state is finished first: some plugins refuse a state while they are busy.
+  worker_flush(&instance->features.worker);
+  lilv_state_restore(state, instance->lilv, set_port, instance, 0, instance->features.list);
+}
+
+void
+instance_run(Instance* instance, uint32_t n_frames)
+{
+  if (!instance->is_active) {
+    lilv_instance_activate(instance->lilv);
+    instance->is_active = true;
+    worker_flush(&instance->features.worker);
+  }
+
+  clear_atoms(instance, false);
+  lilv_instance_run(instance->lilv, n_frames);
+  worker_end_run(&instance->features.worker);
+  clear_atoms(instance, true);
+}

@@ -1,0 +1,56 @@
+// SPDX-License-Identifier: ISC
+
+// A plugin instance with its features, and a buffer on every port.
+
+#ifndef DEZIP_HOST_INSTANCE_H
+#define DEZIP_HOST_INSTANCE_H
+
+#include "host/feature_set.h"
+#include "host/plugin.h"
+
+#include <lilv/lilv.h>
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct {
+  const Plugin* plugin;
+  LilvInstance* lilv;
+  FeatureSet features;
+  float* controls; ///< By port index; inputs start at their defaults
+  void** buffers;  ///< By port index: `max_frames` floats, an atom sequence, or NULL
+  LV2_URID chunk_type;
+  LV2_URID sequence_type;
+  bool has_atoms;
+  bool is_active;
+} Instance;
+
+/** Returns an instance in its default state, or NULL after reporting what stands in the way.
+
+    `plugin` must outlive it. It is activated by its first run. */
+Instance*
+instance_new(const Plugin* plugin, RunLimits limits);
+
+/// Accepts NULL.
+void
+instance_free(Instance* instance);
+
+/// Returns the value of the control port with this symbol, or NULL.
+float*
+instance_control(Instance* instance, const char* symbol);
+
+/// Returns the size in bytes of an atom port's buffer, with its header.
+uint32_t
+instance_atom_size(const Port* port);
+
+/// Restores a state or preset, with its port values. The state must use the instance's URID map.
+void
+instance_restore(Instance* instance, const LilvState* state);
+
+/** Runs the plugin, and then its worker.
+
+    Atom outputs are made empty before the run, and atom inputs after it. */
+void
+instance_run(Instance* instance, uint32_t n_frames);
+
+#endif

@@ -1,0 +1,45 @@
+// SPDX-License-Identifier: ISC
+
+// The worker feature for offline use: work is done between runs, so every render is the same.
+
+#ifndef DEZIP_HOST_WORKER_H
+#define DEZIP_HOST_WORKER_H
+
+#include <lilv/lilv.h>
+#include <lv2/worker/worker.h>
+
+typedef struct Message Message;
+
+typedef struct {
+  Message* first;
+  Message* last;
+} Queue;
+
+typedef struct {
+  LV2_Worker_Schedule schedule;
+  const LV2_Worker_Interface* interface; ///< NULL if the plugin has none
+  LV2_Handle handle;
+  Queue requests;
+  Queue responses;
+} Worker;
+
+/// Prepares `schedule`. `worker` must not move afterwards.
+void
+worker_init(Worker* worker);
+
+void
+worker_attach(Worker* worker, const LilvInstance* instance);
+
+/// Does the work that was scheduled, and delivers the responses.
+void
+worker_flush(Worker* worker);
+
+/// Flushes, and tells the plugin that its run is over.
+void
+worker_end_run(Worker* worker);
+
+/// Drops what is still queued.
+void
+worker_clear(Worker* worker);
+
+#endif
