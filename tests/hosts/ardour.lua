@@ -1,0 +1,53 @@
+-- The two steps that ardour.py asks of Ardour. Arguments: STEP FOLDER, then the step's own.
+
+local steps = {}
+
+local function find_control(plugin, name)
+  local nth = 0
+  for port = 0, plugin:parameter_count() - 1 do
+    if plugin:parameter_is_control(port) then
+      if plugin:parameter_label(port) == name then
+        return nth, port
+      end
+      nth = nth + 1
+    end
+  end
+  error("the plugin has no control named " .. name)
+end
+
+-- Saves a project whose one track plays a lane, FRAME VALUE FRAME VALUE..., through a plugin.
+function steps.create(folder, rate, uri, control, ...)
+  assert(create_session(folder, "test", tonumber(rate)), "cannot create a project")
+  local tracks = Session:new_audio_track(1, 1, nil, 1, "Input", ARDOUR.PresentationInfo.max_order,
+                                         ARDOUR.TrackMode.Normal, false)
+  local insert = ARDOUR.LuaAPI.new_plugin(Session, uri, ARDOUR.PluginType.LV2, "")
+  assert(not insert:isnil(), "cannot load " .. uri)
+  assert(tracks:front():add_processor_by_index(insert, 0, nil, true) == 0, "cannot insert " .. uri)
+
+  local nth, port = find_control(insert:to_insert():plugin(0), control)
+  local _, events = ARDOUR.LuaAPI.plugin_automation(insert, nth)
+  local points = {...}
+  for i = 1, #points, 2 do
+    events:add(Temporal.timepos_t(tonumber(points[i])), tonumber(points[i + 1]), false, false)
+  end
+
+  local parameter = Evoral.Parameter(ARDOUR.AutomationType.PluginAutomation, 0, port)
+  local lane = insert:to_automatable():automation_control(parameter, false)
+  lane:set_automation_state(ARDOUR.AutoState.Play)
+  Session:save_state("", false, false, false, false, false)
+end
+
+function steps.export(folder, preset, n_frames)
+  assert(load_session(folder, "test"), "cannot open the project")
+  local job = Session:simple_export()
+  assert(job:set_preset(preset), "cannot find the export preset")
+  job:set_range(0, tonumber(n_frames))
+  job:set_folder(folder .. "/export")
+  job:set_name("master")
+  assert(job:run_export(), "cannot export")
+end
+
+AudioEngine:set_backend("None (Dummy)", "", "")
+steps[arg[1]](table.unpack(arg, 2))
+close_session()
+print("step finished")

@@ -1,0 +1,96 @@
+"""Plays an automation lane through an LV2 plugin in headless Ardour 7."""
+from __future__ import annotations
+
+import os
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from xml.etree import ElementTree
+
+import sound
+
+TICKS_PER_FRAME = 282240000 // sound.RATE  # Ardour's "superclock"
+FORMAT_ID = "de21f000-0000-4000-8000-000000000001"
+PRESET_ID = "de21f000-0000-4000-8000-000000000002"
+
+# Ardour's own WAV presets dither, which would bury the noise under test.
+FORMAT = f"""<?xml version="1.0" encoding="UTF-8"?>
+<ExportFormatSpecification name="Float" id="{FORMAT_ID}">
+  <Encoding id="F_WAV" type="T_Sndfile" extension="wav" name="WAV" has-sample-format="true"
+            channel-limit="2"/>
+  <SampleRate rate="SR_Session"/>
+  <SRCQuality quality="SRC_SincBest"/>
+  <EncodingOptions>
+    <Option name="sample-format" value="SF_Float"/>
+    <Option name="dithering" value="D_None"/>
+  </EncodingOptions>
+  <Processing><Normalize enabled="false"/><Silence><Start/><End/></Silence></Processing>
+</ExportFormatSpecification>
+"""
+PRESET = f"""<?xml version="1.0" encoding="UTF-8"?>
+<ExportPreset id="{PRESET_ID}" name="Float">
+  <ExportFormat id="{FORMAT_ID}"/>
+  <ExportFilename><Field name="timespan" enabled="1"/></ExportFilename>
+</ExportPreset>
+"""
+
+
+class ArdourError(Exception):
+    """Holds what Ardour printed."""
+
+
+def _step(home: Path, lv2_path: str, *arguments: object) -> None:
+    script = Path(__file__).with_suffix(".lua")
+    done = subprocess.run(["ardour7-lua", "--", str(script), *map(str, arguments)],
+                          env={"PATH": os.environ["PATH"], "HOME": str(home), "LV2_PATH": lv2_path},
+                          stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
+                          stderr=subprocess.STDOUT, text=True, timeout=600)
+    # A Lua error does not show in the exit status.
+    if done.returncode or "step finished" not in done.stdout:
+        raise ArdourError(done.stdout)
+
+
+def _add_region(project: Path, samples: Sequence[float]) -> None:
+    """Puts audio on the track by editing the project: only Ardour's GUI can import."""
+    folder = project / "interchange" / project.name / "audiofiles"
+    folder.mkdir(parents=True, exist_ok=True)
+    audio = sound.write(folder / "input.wav", samples)
+
+    document = ElementTree.parse(project / "test.ardour")
+    session = document.getroot()
+    source_id, region_id, next_id = (str(int(session.attrib["id-counter"]) + i) for i in range(3))
+    session.set("id-counter", next_id)
+    next(session.iter("Sources")).append(ElementTree.fromstring(
+        f'<Source id="{source_id}" name="{audio.name}" type="audio" channel="0" flags=""'
+        ' origin=""/>'))
+    next(session.iter("Playlist")).append(ElementTree.fromstring(
+        f'<Region id="{region_id}" name="input" type="audio" channels="1" source-0="{source_id}"'
+        f' master-source-0="{source_id}" start="a0" length="a{len(samples) * TICKS_PER_FRAME}@a0"'
+        ' fade-in-active="0" fade-out-active="0"/>'))
+    document.write(project / "test.ardour")
+
+
+def render(uri: str, control: str, lane: Sequence[tuple[int, float]], samples: Sequence[float],
+           bundles: Sequence[Path] = ()) -> Sequence[float]:
+    """Returns the left side of the master bus, for `samples` on a mono track with the plugin.
+
+    `control` is a port's name, not its symbol. `lane` holds (frame, value) points, which Ardour
+    joins with ramps and rounds to beat ticks of 12.5 frames. The plugin may be in the built
+    bundle, in /usr/lib/lv2, or in one of the `bundles` folders.
+    """
+    lv2_path = os.pathsep.join(map(str, [*bundles, sound.BUILD_DIR / "lv2", "/usr/lib/lv2"]))
+    with tempfile.TemporaryDirectory() as name:
+        home = Path(name)
+        presets = home / ".config/ardour7/export"
+        presets.mkdir(parents=True)
+        (presets / "float.format").write_text(FORMAT)
+        (presets / "float.preset").write_text(PRESET)
+
+        project = home / "project"
+        points = (number for point in lane for number in point)
+        _step(home, lv2_path, "create", project, sound.RATE, uri, control, *points)
+        _add_region(project, samples)
+        _step(home, lv2_path, "export", project, PRESET_ID, len(samples))
+        [exported] = (project / "export").glob("*.wav")
+        return sound.read(exported, 2)[0]

@@ -1,0 +1,41 @@
+"""Audio files and the zipper figure, for the tests in real hosts."""
+from __future__ import annotations
+
+import math
+import os
+import subprocess
+from array import array
+from collections.abc import Sequence
+from pathlib import Path
+
+RATE = 48000
+BUILD_DIR = Path(os.environ["BUILD_DIR"])
+
+
+def _pipe(command: list[str], data: bytes = b"") -> bytes:
+    return subprocess.run(command, input=data, stdout=subprocess.PIPE, check=True).stdout
+
+
+def write(path: Path, *channels: Sequence[float]) -> Path:
+    """Writes a float WAV file."""
+    frames = array("f", (sample for frame in zip(*channels) for sample in frame))
+    _pipe(["ffmpeg", "-v", "error", "-y", "-f", "f32le", "-ar", str(RATE),
+           "-ac", str(len(channels)), "-i", "-", "-c:a", "pcm_f32le", str(path)], frames.tobytes())
+    return path
+
+
+def read(path: Path, n_channels: int = 1) -> list[Sequence[float]]:
+    """Returns each channel of a file that has `n_channels`."""
+    frames = array("f", _pipe(["ffmpeg", "-v", "error", "-i", str(path), "-f", "f32le", "-"]))
+    return [frames[channel::n_channels] for channel in range(n_channels)]
+
+
+def tone(seconds: float = 2.0) -> Sequence[float]:
+    """Returns the zipper figure's 1 kHz sine."""
+    return array("f", (0.5 * math.sin(math.tau * (i % 48) / 48)
+                       for i in range(round(seconds * RATE))))
+
+
+def zipper(samples: Sequence[float]) -> float:
+    """Returns the zipper figure in dB, as tools/measure/zipper.h defines it."""
+    return float(_pipe([str(BUILD_DIR / "tests/zipper-figure")], array("f", samples).tobytes()))
