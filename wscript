@@ -1,100 +1,80 @@
-"""Builds dezip. Each folder has a wscript of its own."""
-from __future__ import annotations
-
-import os
+"""Builds dezip. Each folder has a wscript of its own, and tools/build has what they share."""
 import sys
+from pathlib import Path
 
-from waflib import Options
 from waflib.Build import BuildContext
 from waflib.Configure import ConfigurationContext
+from waflib.Context import Context
 from waflib.Options import OptionsContext
 
 APPNAME = "dezip"
 VERSION = "0.2.0"
 
-sys.path.insert(0, os.path.abspath("tools/build"))
+sys.path.insert(0, str(Path("tools/build").resolve()))
 
-import testing  # noqa: E402
+from install_folders import refuse_late_options  # noqa: E402
+from layout import COMMAND_FOLDERS  # noqa: E402
 
 
 def options(opt: OptionsContext) -> None:
-    opt.load("compiler_c")
-    opt.add_option("--sanitize", action="store_true", help="build with ASan and UBSan")
-    opt.add_option("--werror", action="store_true", help="treat warnings as errors")
-    testing.options(opt)
+    opt.load("install_folders toolchain libraries testing system_packages compile_commands "
+             "source_archive")
+
+
+def init(ctx: Context) -> None:
+    refuse_late_options(ctx)
 
 
 def configure(cnf: ConfigurationContext) -> None:
-    cnf.load("compiler_c")
     cnf.env.VERSION = VERSION
-    cnf.env.LV2DIR = cnf.env.PREFIX + "/lib/lv2"
-    cnf.env.BINDIR = cnf.env.PREFIX + "/bin"
-    cnf.env.LIBDIR = cnf.env.PREFIX + "/lib"
-    cnf.env.MANDIR = cnf.env.PREFIX + "/share/man"
-    cnf.env.prepend_value("CFLAGS", [
-        "-std=c11", "-O2", "-g", "-ffp-contract=off", "-fno-math-errno", "-fvisibility=hidden",
-        "-fPIC", "-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion",
-        "-Wstrict-prototypes", "-Wmissing-prototypes"])
-    if Options.options.werror:
-        cnf.env.append_value("CFLAGS", "-Werror")
-    if Options.options.sanitize:
-        for flags in ("CFLAGS", "LINKFLAGS"):
-            cnf.env.append_value(flags, ["-fsanitize=address,undefined,float-cast-overflow",
-                                         "-fno-sanitize-recover=all"])
-    cnf.env.LIB_M = ["m"]
-    cnf.env.LIB_DL = ["dl"]
-    cnf.env.LIB_CSV = ["csv"]
-    cnf.env.LIB_PTHREAD = ["pthread"]
-    for store, package in (("LV2", "lv2"), ("LILV", "lilv-0"), ("SERD", "serd-0"),
-                           ("SNDFILE", "sndfile"), ("CHECK", "check")):
-        cnf.check_cfg(package=package, uselib_store=store, args="--cflags --libs")
-
-
-def recurse_into(bld: BuildContext, *patterns: str, excl: tuple[str, ...] = ()) -> None:
-    for script in bld.path.ant_glob(patterns, excl=excl):
-        bld.recurse(script.parent.abspath(), name="build")
+    cnf.load("install_folders toolchain libraries")
+    for script in cnf.path.ant_glob(["tools/**/wscript", "tests/**/wscript"]):
+        cnf.recurse([script.parent.abspath()], mandatory=False)
+    cnf.report_parts()
 
 
 def build(bld: BuildContext) -> None:
-    recurse_into(bld, "core/wscript", "plugin/**/wscript", "ttl/wscript", "tools/**/wscript")
+    bld.build_folders(["core", "ttl"])
+    bld.recurse("plugin", name="build")
+    if not bld.env.COMMAND_LACKS:  # The wrapper's binary is of use only to the command
+        bld.build_folders(["plugin", "tools"])
 
 
 def test(bld: BuildContext) -> None:
+    bld.require_part("TESTS")
     build(bld)
-    bld.tests = []
-    others = ("tests/bench",) if bld.test_group == "hosts" else ("tests/bench", "tests/hosts")
-    recurse_into(bld, "tests/**/wscript", excl=others)
-    bld.add_post_fun(testing.run_all)
+    bld.build_folders(COMMAND_FOLDERS[bld.cmd])
+
+
+def test_core(bld: BuildContext) -> None:
+    bld.require_part("CORE_TESTS")
+    bld.build_folders(["core"] + COMMAND_FOLDERS[bld.cmd])
 
 
 def demo(bld: BuildContext) -> None:
+    bld.require_part("COMMAND")
     build(bld)
     bld.add_post_fun(lambda _: bld.recurse("tools", name="demo"))
 
 
 def bench(bld: BuildContext) -> None:
+    bld.require_part("TESTS")
     build(bld)
-    recurse_into(bld, "tests/support/wscript", "tests/bench/**/wscript")
-    bld.add_post_fun(lambda _: bld.recurse("tests/bench", name="bench"))
+    bld.build_folders(COMMAND_FOLDERS[bld.cmd])
+    bld.add_run(lambda _: bld.recurse("tests/bench", name="bench"))
 
 
-class TestContext(BuildContext):
-    """builds and runs the tests"""
-    cmd = fun = "test"
-    test_group = "main"
-
-
-class TestHostsContext(TestContext):
-    """tests the plugins in real hosts"""
-    cmd = "test-hosts"
-    test_group = "hosts"
+def lint(ctx: Context) -> None:
+    """checks the format and style of all C and Python"""
+    if ctx.exec_command([sys.executable, ".ci/lint"], stdout=None, stderr=None):
+        ctx.fatal("Lint found faults")
 
 
 class DemoContext(BuildContext):
-    """smooths a sample lane and plots it"""
+    """builds, smooths a sample lane through the plugin, and plots it"""
     cmd = fun = "demo"
 
 
 class BenchContext(BuildContext):
-    """measures the plugins beside their peers"""
+    """builds, and measures the plugins beside their peers"""
     cmd = fun = "bench"

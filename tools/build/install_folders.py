@@ -1,0 +1,65 @@
+"""Where `waf install` puts things: PREFIX, BINDIR, LIBDIR, INCLUDEDIR, MANDIR and LV2DIR."""
+from __future__ import annotations
+
+import os
+import sys
+
+from waflib import Context, Options
+from waflib.Configure import ConfigurationContext
+from waflib.Options import OptionsContext
+
+DEFAULTS = {
+    "bindir": "PREFIX/bin",
+    "libdir": "PREFIX/lib",
+    "includedir": "PREFIX/include",
+    "mandir": "PREFIX/share/man",
+    "lv2dir": "LIBDIR/lv2",
+}
+
+
+def options(opt: OptionsContext) -> None:
+    group = opt.get_option_group("Configuration options")
+    group.add_option("--prefix", default=os.environ.get("PREFIX"),
+                     help="installation prefix [default: /usr/local]")
+    for name, default in DEFAULTS.items():
+        group.add_option(f"--{name}", metavar="DIR", help=f"[default: {default}]")
+    group.add_option("--lv2-user", action="store_true",
+                     help="install the bundle in your own LV2 folder; the prefix defaults to "
+                          "~/.local")
+
+
+def user_lv2_folder() -> str:
+    if sys.platform == "darwin":
+        return "~/Library/Audio/Plug-Ins/LV2"
+    if sys.platform in ("win32", "cygwin", "msys") and "APPDATA" in os.environ:
+        return os.path.join(os.environ["APPDATA"], "LV2")
+    return "~/.lv2"
+
+
+def absolute(path: str) -> str:
+    return os.path.normpath(os.path.join(Context.launch_dir, os.path.expanduser(path)))
+
+
+def configure(cnf: ConfigurationContext) -> None:
+    chosen = vars(Options.options).copy()
+    if chosen["lv2_user"]:
+        if chosen["lv2dir"]:
+            cnf.fatal("--lv2dir and --lv2-user both say where the bundle goes: give one")
+        chosen["lv2dir"] = user_lv2_folder()
+        chosen["prefix"] = chosen["prefix"] or "~/.local"  # So that installing needs no root
+
+    cnf.env.PREFIX = absolute(chosen["prefix"] or "/usr/local")
+    for name, default in DEFAULTS.items():
+        parent, rest = default.split("/", 1)
+        cnf.env[name.upper()] = absolute(chosen[name] or os.path.join(cnf.env[parent], rest))
+    cnf.msg("Install prefix", cnf.env.PREFIX)
+    cnf.msg("LV2 folder", cnf.env.LV2DIR)
+
+
+def refuse_late_options(ctx: Context.Context) -> None:
+    """Stops `waf install --prefix=DIR`, which would otherwise install somewhere else."""
+    if not {"configure", "setup", "distcheck"} & {*Options.commands}:
+        late = {f"--{name}" for name in ("prefix", "lv2-user", "sanitize", "werror", *DEFAULTS)}
+        for option in late & {argument.split("=")[0] for argument in sys.argv}:
+            ctx.fatal(f"{option} is an option of configure: "
+                      f"run ./waf configure {' '.join(sys.argv[1:])}")
