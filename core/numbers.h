@@ -1,0 +1,77 @@
+// SPDX-License-Identifier: ISC
+
+// Constants and small arithmetic for the whole core.
+
+#ifndef DEZIP_NUMBERS_H
+#define DEZIP_NUMBERS_H
+
+#include "dezip.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+#define PI 3.14159265358979323846
+#define LN_2 0.69314718055994530942
+#define LN_100 4.60517018598809136804
+
+/// Distances under this are no distance. It is far below any float, yet safe to divide by.
+#define NO_DISTANCE 1e-60
+
+#if defined(__GNUC__)
+#  define ALWAYS_INLINE inline __attribute__((always_inline))
+#  define NEVER_INLINE __attribute__((noinline))
+#else
+#  define ALWAYS_INLINE inline
+#  define NEVER_INLINE
+#endif
+
+// These are one instruction each, where fmin() and fmax() are calls.
+
+static inline double
+lesser(double a, double b)
+{
+  return a < b ? a : b;
+}
+
+static inline double
+greater(double a, double b)
+{
+  return a > b ? a : b;
+}
+
+static inline double
+clamp(double value, double low, double high)
+{
+  return lesser(high, greater(low, value));
+}
+
+/// Returns 0 for a value that would be subnormal as a float.
+static inline double
+flush(double value)
+{
+  return fabs(value) < (double)FLT_MIN ? copysign(0.0, value) : value;
+}
+
+/// Brings a finite number from a caller to a size at which squares and rates cannot overflow.
+static inline double
+tame(double value)
+{
+  return flush(clamp(value, -DEZIP_MAX_VALUE, DEZIP_MAX_VALUE));
+}
+
+static inline uint32_t
+float_bits(float value)
+{
+  uint32_t bits = 0;
+  memcpy(&bits, &value, sizeof(bits));
+  return bits;
+}
+
+static inline float
+to_float(double value)
+{
+  return (float)clamp(value, -(double)FLT_MAX, (double)FLT_MAX);
+}
+
+#endif

@@ -1,0 +1,72 @@
+// SPDX-License-Identifier: ISC
+
+// Renders a block of samples, span by span.
+
+#include "smoother.h"
+
+/// Writes `n_frames` of a span that has a kernel.
+static ALWAYS_INLINE void
+run_kernel(Smoother* self, float* out, uint32_t n_frames)
+{
+  const Kernels* const kernels = self->kernels;
+  Span* const span = &self->span;
+  const uint32_t end = span->index + n_frames;
+
+  self->motion.n_frames += n_frames;
+  if (span->kind == SPAN_CUBIC) {
+    (end <= span->n_safe ? kernels->cubic : kernels->clamped_cubic)(span, out, n_frames);
+  } else if (span->kind == SPAN_DECAY) {
+    kernels->decay(span, out, n_frames);
+  } else {
+    kernels->fit(span, out, n_frames);
+  }
+  span->index = end;
+}
+
+static NEVER_INLINE void
+render_spans(Smoother* self, double rate, float* out, uint32_t n_frames)
+{
+  Span* const span = &self->span;
+  const bool has_rate = n_frames && smoother_use_rate(self, rate);
+
+  while (has_rate && n_frames && motion_is_moving(&self->motion)) {
+    if (span->index == span->length) {
+      dz_smoother_plan_span(self);
+    }
+
+    const uint32_t n_left = span->length - span->index;
+    const uint32_t n_now = n_frames < n_left ? n_frames : n_left;
+    if (span->kind != SPAN_EXACT) {
+      run_kernel(self, out, n_now);
+    } else {
+      for (uint32_t i = 0; i < n_now; ++i) {
+        dz_motion_skip(&self->motion, 1);
+        out[i] = to_float(dz_smoother_value(self));
+      }
+      span->index += n_now;
+    }
+    out += n_now;
+    n_frames -= n_now;
+  }
+
+  if (n_frames) {
+    self->kernels->fill(out, n_frames, to_float(dz_smoother_value(self)));
+  }
+}
+
+void
+dezip_render(DezipSmoother* smoother, double rate, float* out, uint32_t n_frames)
+{
+  Smoother* const self = smoother_of(smoother);
+  const Span* const span = &self->span;
+
+  // Most blocks lie within one span, or at rest.
+  if (n_frames - 1 < span->length - span->index && span->kind != SPAN_EXACT &&
+      rate == self->motion.rate) {
+    run_kernel(self, out, n_frames);
+  } else if (!motion_is_moving(&self->motion)) {
+    self->kernels->fill(out, n_frames, to_float(self->goal));
+  } else {
+    render_spans(self, rate, out, n_frames);
+  }
+}

@@ -1,0 +1,84 @@
+// SPDX-License-Identifier: ISC
+
+// What is inside a DezipSmoother.
+
+#ifndef DEZIP_SMOOTHER_H
+#define DEZIP_SMOOTHER_H
+
+#include "dezip.h"
+#include "kernels/kernels.h"
+#include "motion.h"
+#include "scale.h"
+
+/// What a block needs comes first, to keep to few cache lines.
+typedef struct {
+  const Kernels* kernels;
+  double request; ///< The last good goal as it was given; NaN before the first
+  double goal;    ///< The same within the limits
+  Span span;
+  Scale scale;
+
+  /// The levels of all goals since the last rest. Clamping to them keeps rounding inside.
+  double lowest;
+  double highest;
+
+  Motion motion;
+  uint32_t fit_length; ///< Frames to try for the next fitted span
+  DezipSettings settings;
+} Smoother;
+
+_Static_assert(sizeof(Smoother) <= sizeof(DezipSmoother), "the public type must hold the state");
+
+static inline Smoother*
+smoother_of(DezipSmoother* smoother)
+{
+  return (Smoother*)(void*)smoother;
+}
+
+static inline const Smoother*
+const_smoother_of(const DezipSmoother* smoother)
+{
+  return (const Smoother*)(const void*)smoother;
+}
+
+/// Call whenever the motion changes, or moves on other than by rendering.
+static inline void
+smoother_drop_span(Smoother* self)
+{
+  self->span.index = 0;
+  self->span.length = 0;
+}
+
+/// Returns false if no time can pass at `rate`.
+static inline bool
+smoother_use_rate(Smoother* self, double rate)
+{
+  if (!(rate > 0.0 && rate <= DBL_MAX)) {
+    return false;
+  }
+  if (rate != self->motion.rate) {
+    dz_motion_set_rate(&self->motion, rate);
+    smoother_drop_span(self);
+  }
+  return true;
+}
+
+/// The level at phase `u` of the present segment.
+static inline double
+smoother_level(const Smoother* self, double u)
+{
+  return scale_level(&self->scale, dz_motion_position(&self->motion, u));
+}
+
+/// Sets a finite goal. Returns whether that changed the present segment.
+bool
+dz_smoother_set_goal(Smoother* self, double goal);
+
+double
+dz_smoother_value(const Smoother* self);
+
+/// Fills in the span that starts with the next frame of a moving smoother.
+void
+dz_smoother_plan_span(Smoother* self);
+
+#endif
