@@ -11,5 +11,9 @@ extern const LV2_Descriptor control_descriptor;
 extern const LV2_Descriptor control_cv_descriptor;
 extern const LV2_Descriptor cv_descriptor;
 extern const LV2_Descriptor vector_descriptor;
+extern const LV2_Descriptor gain_descriptor;
+extern const LV2_Descriptor gain_stereo_descriptor;
+extern const LV2_Descriptor midi_descriptor;
+extern const LV2_Descriptor control_midi_descriptor;
 
 #endif

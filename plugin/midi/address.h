@@ -1,0 +1,54 @@
+// SPDX-License-Identifier: ISC
+
+/* Where a MIDI value goes, and the messages that carry it.
+
+   Values have 14 bits everywhere. A 7-bit one is held as its MSB, a multiple of COARSE_STEP, so
+   that a controller can change width in mid-move without a jump. */
+
+#ifndef DEZIP_ADDRESS_H
+#define DEZIP_ADDRESS_H
+
+#include "sequence.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum {
+  COARSE_STEP = 128,
+  NO_VALUE = -COARSE_STEP, ///< Differs from every value in its MSB
+  LSB_OFFSET = 32,         ///< Controllers below this have their LSB this much higher
+  LAST_CONTROLLER = 119,   ///< The numbers above are channel mode messages
+  N_CHANNELS = 16,
+};
+
+typedef struct {
+  uint8_t status;     ///< Control change, pitch bend or channel pressure, with the channel
+  uint8_t controller; ///< For control change; the MSB of a pair
+  bool fine;          ///< Has 14 bits: a pair of controllers, or pitch bend
+} Address;
+
+/// Whether the values between two values of a controller mean anything.
+bool
+controller_is_continuous(int controller);
+
+/// Returns the highest value.
+static inline int
+address_top(Address address)
+{
+  return 127 * COARSE_STEP + (address.fine ? 127 : 0);
+}
+
+/// Returns the nearest value that can be sent, to a `value` from 0 to address_top().
+static inline int
+address_round(Address address, double value)
+{
+  return address.fine ? (int)(value + 0.5) : (int)(value / COARSE_STEP + 0.5) * COARSE_STEP;
+}
+
+/** Writes what takes a receiver from `held` to `value`, and returns what it then holds.
+
+    `writer` must have room for one message. If a pair's LSB does not fit, the MSB goes alone. */
+int
+address_send(Address address, int held, int value, Writer* writer, uint32_t frame, LV2_URID type);
+
+#endif

@@ -1,0 +1,166 @@
+// SPDX-License-Identifier: ISC
+
+// urn:dezip:control-midi: sends a control as a smooth controller, pitch bend or pressure.
+
+#include "address.h"
+#include "controls.h"
+#include "glides.h"
+#include "knob.h"
+#include "plugins.h"
+#include "sequence.h"
+
+#include <lv2/midi/midi.h>
+
+#include <math.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdlib.h>
+
+/// The ports after the shared controls.
+enum {
+  KNOB_INTERVAL,
+  KNOB_CHANNEL,
+  KNOB_MESSAGE,
+  KNOB_CONTROLLER,
+  KNOB_IN,
+  N_KNOBS,
+};
+
+enum {
+  PORT_MIDI_OUT = N_SPLIT_CONTROLS + N_KNOBS,
+};
+
+typedef enum {
+  MESSAGE_CONTROLLER,
+  MESSAGE_FINE_CONTROLLER,
+  MESSAGE_BEND,
+  MESSAGE_PRESSURE,
+} Message;
+
+typedef struct {
+  Controls controls;
+  Knob knobs[N_KNOBS];
+  LV2_Atom_Sequence* out;
+  AtomTypes types;
+  Glides glides;
+  uint64_t key;
+  MidiGlide glide;
+} ControlMidi;
+
+static Address
+address_of(const Knob* knobs)
+{
+  const int channel = knob_choice(knobs[KNOB_CHANNEL], 1, N_CHANNELS) - 1;
+  const int message = knob_choice(knobs[KNOB_MESSAGE], 0, MESSAGE_PRESSURE);
+
+  if (message == MESSAGE_BEND) {
+    return (Address){(uint8_t)(LV2_MIDI_MSG_BENDER + channel), 0, true};
+  }
+  if (message == MESSAGE_PRESSURE) {
+    return (Address){(uint8_t)(LV2_MIDI_MSG_CHANNEL_PRESSURE + channel), 0, false};
+  }
+
+  const int controller = knob_choice(knobs[KNOB_CONTROLLER], 0, LAST_CONTROLLER);
+  return (Address){(uint8_t)(LV2_MIDI_MSG_CONTROLLER + channel), (uint8_t)controller,
+                   message == MESSAGE_FINE_CONTROLLER && controller < LSB_OFFSET};
+}
+
+static void
+set_goal(ControlMidi* self)
+{
+  const Address address = address_of(self->knobs);
+  const double share = fmin(fmax((double)self->knobs[KNOB_IN].value, 0.0), 1.0);
+  const double goal = share * address_top(address);
+
+  if (lv2_midi_message_type(&address.status) == LV2_MIDI_MSG_CONTROLLER &&
+      !controller_is_continuous(address.controller)) {
+    glides_jump(&self->glides, 0, address, goal);
+  } else {
+    glides_set_goal(&self->glides, 0, address, goal);
+  }
+}
+
+static void
+read_controls(ControlMidi* self)
+{
+  const bool is_first = !self->glides.now;
+  const bool controls_changed = controls_poll(&self->controls);
+  const bool knobs_changed = knobs_poll(self->knobs, N_KNOBS);
+
+  if (is_first || controls_changed || knobs_changed) {
+    glides_configure(&self->glides, self->knobs[KNOB_INTERVAL].value);
+  }
+  if (is_first || knobs_changed) {
+    set_goal(self);
+  }
+}
+
+static LV2_Handle
+instantiate(const LV2_Descriptor* descriptor,
+            double rate,
+            const char* bundle_path,
+            const LV2_Feature* const* features)
+{
+  (void)bundle_path;
+
+  AtomTypes types;
+  if (!controls_accept_rate(rate) || !atom_types_map(&types, descriptor->URI, features)) {
+    return NULL;
+  }
+
+  ControlMidi* const self = malloc(sizeof(ControlMidi));
+  if (self) {
+    *self = (ControlMidi){
+      .knobs[KNOB_INTERVAL].value = DEFAULT_INTERVAL_MS,
+      .knobs[KNOB_CHANNEL].value = 1.0F,
+      .knobs[KNOB_CONTROLLER].value = LV2_MIDI_CTL_MSB_MODWHEEL,
+      .types = types,
+    };
+    controls_init(&self->controls, rate);
+  }
+  return self;
+}
+
+static void
+connect_port(LV2_Handle instance, uint32_t port, void* data)
+{
+  ControlMidi* const self = instance;
+
+  if (port < N_SPLIT_CONTROLS) {
+    controls_connect(&self->controls, port, data);
+  } else if (port < PORT_MIDI_OUT) {
+    self->knobs[port - N_SPLIT_CONTROLS].port = data;
+  } else if (port == PORT_MIDI_OUT) {
+    self->out = data;
+  }
+}
+
+static void
+activate(LV2_Handle instance)
+{
+  ControlMidi* const self = instance;
+
+  glides_init(&self->glides, &self->glide, &self->key, 1, &self->controls, &self->types);
+}
+
+static void
+run(LV2_Handle instance, uint32_t n_frames)
+{
+  ControlMidi* const self = instance;
+
+  if (n_frames) {
+    read_controls(self);
+  }
+
+  Writer writer = writer_open(self->out, &self->types);
+  glides_end_block(&self->glides, &writer, 0, n_frames);
+}
+
+const LV2_Descriptor control_midi_descriptor = {
+  .URI = "urn:dezip:control-midi",
+  .instantiate = instantiate,
+  .connect_port = connect_port,
+  .activate = activate,
+  .run = run,
+  .cleanup = free,
+};
