@@ -3,7 +3,7 @@ from __future__ import annotations
 
 import json
 
-from layout import COMMAND_FOLDERS, PRODUCT
+from layout import PRODUCT, SET_APART
 from waflib.Build import BuildContext
 from waflib.Task import Task
 
@@ -22,7 +22,7 @@ class CompileCommandsContext(BuildContext):
     cmd = "compile-commands"
 
     def execute_build(self) -> None:
-        self.build_folders(PRODUCT + COMMAND_FOLDERS["lint"])
+        self.build_folders(PRODUCT + ["tests"] + SET_APART)
         entries: dict[str, dict[str, object]] = {}
         for generator in self.get_all_task_gen():
             if "c" in generator.to_list(generator.features):

@@ -22,7 +22,7 @@ COMMAND_FOLDERS = {
     "test-cross": ["tests/support", "tests/cross"],
     "test-dist": ["tests"],
     "bench": ["tests/support", "tests/bench"],
-    "lint": [".ci", "tests"] + SET_APART,
+    "lint": [".ci", "tests", "tests/bench"],
 }
 
 

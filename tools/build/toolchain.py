@@ -47,6 +47,8 @@ def supports(cnf: ConfigurationContext, flag: str) -> bool:
 
 def configure_windows(cnf: ConfigurationContext) -> None:
     cnf.env.append_value("LINKFLAGS_MODULE", "-static-libgcc")
+    # MinGW's isfinite() and its kin hand every argument to their float branch as well.
+    cnf.env.append_value("CFLAGS", "-Wno-float-conversion")
     if cnf.env.DEST_CPU in ("x86", "x86_64") and cnf.env.CC_NAME == "gcc":
         # GCC spills AVX registers as if the stack were aligned for them (its bug 54412).
         unaligned = "-Wa,-muse-unaligned-vector-move"
@@ -75,7 +77,7 @@ def configure(cnf: ConfigurationContext) -> None:
         env.append_value("CFLAGS", SANITIZERS + ["-fno-omit-frame-pointer"])
         env.append_value("LINKFLAGS", SANITIZERS)
     elif env.DEST_BINFMT == "elf":  # Clang leaves the sanitizers' symbols for the program to define
-        env.append_value("LINKFLAGS_MODULE", ["-Wl,--as-needed"])
+        env.append_value("LINKFLAGS_MODULE", ["-Wl,--as-needed", "-Wl,--no-undefined"])
     if Options.options.werror:
         env.append_value("CFLAGS", "-Werror")
 
