@@ -79,7 +79,7 @@ def render(uri: str, control: str, lane: Sequence[tuple[int, float]], samples: S
     joins with ramps and rounds to beat ticks of 12.5 frames. The plugin may be in the built
     bundle, in /usr/lib/lv2, or in one of the `bundles` folders.
     """
-    lv2_path = os.pathsep.join(map(str, [*bundles, sound.BUILD_DIR / "lv2", "/usr/lib/lv2"]))
+    lv2_path = os.pathsep.join(map(str, [*bundles, sound.ENVIRONMENT["LV2_PATH"]]))
     with tempfile.TemporaryDirectory() as name:
         home = Path(name)
         presets = home / ".config/ardour7/export"

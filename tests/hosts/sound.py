@@ -1,4 +1,4 @@
-"""Audio files and the zipper figure, for the tests in real hosts."""
+"""Audio files, expected curves and the zipper figure, for the tests in real hosts."""
 from __future__ import annotations
 
 import math
@@ -10,6 +10,7 @@ from pathlib import Path
 
 RATE = 48000
 BUILD_DIR = Path(os.environ["BUILD_DIR"])
+ENVIRONMENT = dict(os.environ, LV2_PATH=f"{BUILD_DIR}/lv2{os.pathsep}/usr/lib/lv2")
 
 
 def _pipe(command: list[str], data: bytes = b"") -> bytes:
@@ -34,6 +35,19 @@ def tone(seconds: float = 2.0) -> Sequence[float]:
     """Returns the zipper figure's 1 kHz sine."""
     return array("f", (0.5 * math.sin(math.tau * (i % 48) / 48)
                        for i in range(round(seconds * RATE))))
+
+
+def smoothstep(start: float, goal: float, n_elapsed: int, n_frames: int = 2400) -> float:
+    """Returns the default curve, `n_elapsed` frames into a step."""
+    u = min(max(n_elapsed / n_frames, 0.0), 1.0)
+    return start + (goal - start) * (3 * u**2 - 2 * u**3)
+
+
+def largest_error(samples: Sequence[float], expected: Sequence[float]) -> float:
+    """Returns infinity if the lengths differ or a sample is not finite."""
+    if len(samples) != len(expected) or not all(map(math.isfinite, samples)):
+        return math.inf
+    return max(abs(a - b) for a, b in zip(samples, expected))
 
 
 def zipper(samples: Sequence[float]) -> float:

@@ -1,0 +1,77 @@
+"""The CV and MIDI plugins in jalv."""
+import unittest
+
+import jack
+import sound
+
+CC, NOTE_ON, BEND = 0xB0, 0x90, 0xE0
+
+
+def glide(start, goal, first_frame):
+    """The (frame, value) of each message of a default glide: 50 ms, sampled every 2 ms."""
+    held = start
+    for elapsed in range(0, 2400 + 96, 96):
+        value = int(sound.smoothstep(start, goal, elapsed + 1) + 0.5)
+        if value != held:
+            yield first_frame + elapsed, value
+        held = value
+
+
+class JalvTest(unittest.TestCase):
+    def start(self, uri, **controls):
+        graph = jack.Graph()
+        self.addCleanup(graph.close)
+        graph.start(uri, **controls)
+        return graph
+
+    def check_cv_step(self, commands, n_frames):
+        graph = self.start("urn:dezip:control-cv", **{"in": 0.25})
+        live = graph.record_signal("out")
+        graph.run_for(4 * jack.PERIOD)
+        for command in [*commands, "set in 0.75"]:
+            graph.command(command)
+        jack.wait_for("the goal", lambda: live[-1] == 0.75)
+        graph.run_for(jack.PERIOD)
+
+        samples = live[2 * jack.PERIOD:]
+        first_change = next(i for i, sample in enumerate(samples) if sample != 0.25)
+        start = first_change - first_change % jack.PERIOD
+        expected = [sound.smoothstep(0.25, 0.75, i + 1 - start, n_frames)
+                    for i in range(len(samples))]
+        self.assertGreater(start, 0)
+        self.assertLess(sound.largest_error(samples, expected), 6e-7)
+
+    def test_control_cv_draws_a_smoothstep(self):
+        self.check_cv_step([], 2400)
+
+    def test_a_preset_sets_the_time(self):
+        self.check_cv_step(["preset urn:dezip:preset:control:camera-follow"], 38400)
+
+    def test_midi_fills_the_gaps_and_passes_the_rest(self):
+        passing = [(10, bytes([CC, 74, 0])), (20, bytes([BEND + 1, 127, 127])),
+                   (700, bytes([NOTE_ON, 60, 100])), (1500, bytes([CC, 64, 127])),
+                   (2001, bytes([0xF0, 0x7D, 1, 2, 3, 0xF7]))]
+        steps = [(1000, bytes([CC, 74, 127])), (1111, bytes([BEND + 1, 0, 64]))]
+        expected = sorted(
+            passing + [(frame, bytes([CC, 74, value])) for frame, value in glide(0, 127, 1000)] +
+            [(frame, bytes([BEND + 1, value % 128, value // 128]))
+             for frame, value in glide(16383, 8192, 1111)])
+
+        graph = self.start("urn:dezip:midi")
+        events = graph.record_midi("midi_out")
+        origin = graph.play_midi("midi_in", sorted(passing + steps))
+        graph.run_for(16 * jack.PERIOD)
+        self.assertEqual([(frame - origin, message) for frame, message in events], expected)
+
+    def test_control_midi_sends_a_glide(self):
+        graph = self.start("urn:dezip:control-midi", channel=3, controller=11)
+        events = graph.record_midi("midi_out")
+        graph.run_for(4 * jack.PERIOD)
+        events.clear()  # The first value may or may not have come before the connection
+        graph.command("set in 1")
+        jack.wait_for("the goal", lambda: events and events[-1][1][2] == 127)
+        graph.run_for(4 * jack.PERIOD)
+
+        start = events[0][0] - events[0][0] % jack.PERIOD
+        self.assertEqual(events, [(frame, bytes([CC + 2, 11, value]))
+                                  for frame, value in glide(0, 127, start)])
