@@ -26,12 +26,13 @@ dz_flight_plan(Flight* flight, FlightState state, DezipVec3 goal, double seconds
 
   seconds = greater(seconds, time_at_top_speed(way, velocity, top_speed));
 
-  // A brake over t covers vt/3.
-  const double brake_seconds = state.urgency * seconds > 6.0 ? 3.0 / state.urgency : 0.5 * seconds;
+  // A brake over t covers vt/3. It leaves half the room, or the next plan might have none to turn
+  // in.
+  const double brake_seconds = state.urgency * seconds > 3.0 ? 1.5 / state.urgency : 0.5 * seconds;
   flight->start = state.position;
   flight->coast = vec3_times(velocity, brake_seconds / 3.0);
   flight->leg = vec3_minus(way, flight->coast);
-  flight->room_used = lesser(state.urgency * brake_seconds / 3.0, 1.0);
+  flight->room_used = state.urgency * brake_seconds / 3.0;
 
   seconds = greater(seconds, 1.5 * vec3_length(flight->leg) / top_speed);
   flight->brake_end = brake_seconds / seconds;
@@ -57,5 +58,5 @@ dz_flight_state(const Flight* flight, double u, double tempo)
   return (FlightState){
     .position = vec3_plus_times(flight->start, moved, 1.0),
     .velocity = vec3_plus_times(vec3_times(flight->coast, brake_rate), flight->leg, leg_rate),
-    .urgency = weight > NO_DISTANCE ? weight_rate / weight : leg_rate / leg_left};
+    .urgency = weight_rate / weight};
 }

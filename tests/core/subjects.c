@@ -1,0 +1,99 @@
+// SPDX-License-Identifier: ISC
+
+// Each way of driving the core, as a subject of the laws.
+
+#include "laws/subject.h"
+#include "suite.h"
+
+#include <stdlib.h>
+
+enum {
+  RENDER,
+  FOLLOW,
+  SKIP,
+  ADVANCE,
+  VECTOR
+};
+
+const SubjectKind subject_kinds[] = {
+  [RENDER] = {.name = "dezip_render", .is_signal = true},
+  [FOLLOW] = {.name = "dezip_follow", .is_signal = true},
+  [SKIP] = {.name = "dezip_skip"},
+  [ADVANCE] = {.name = "dezip_advance"},
+  [VECTOR] = {.name = "dezip_vector_advancef", .is_vector = true},
+};
+const int n_subject_kinds = COUNT(subject_kinds);
+
+struct Subject {
+  int kind;
+  double rate;
+  DezipSmoother smoother;
+  DezipVectorSmoother vector;
+};
+
+Subject*
+subject_new(int kind, double rate, DezipSettings settings)
+{
+  Subject* const subject = malloc(sizeof(Subject));
+  ck_assert_ptr_nonnull(subject);
+  subject->kind = kind;
+  subject->rate = rate;
+  dezip_init(&subject->smoother, settings);
+  dezip_vector_init(&subject->vector, settings);
+  return subject;
+}
+
+void
+subject_free(Subject* subject)
+{
+  free(subject);
+}
+
+void
+subject_configure(Subject* subject, DezipSettings settings)
+{
+  dezip_configure(&subject->smoother, settings);
+  dezip_vector_configure(&subject->vector, settings);
+}
+
+/// The core's doubles may pass the largest float in an overshoot.
+static float
+narrow(double value)
+{
+  return (float)(value > 3.4028234e38    ? 3.4028234e38
+                 : value < -3.4028234e38 ? -3.4028234e38
+                                         : value);
+}
+
+void
+subject_run(Subject* subject, float goal, float* out, uint32_t n_frames)
+{
+  DezipSmoother* const smoother = &subject->smoother;
+  const double seconds = n_frames / subject->rate;
+  float unused = 0.0F;
+  float* const last = n_frames ? &out[n_frames - 1] : &unused;
+
+  switch (subject->kind) {
+  case RENDER:
+    dezip_set_goal(smoother, (double)goal);
+    dezip_render(smoother, subject->rate, out, n_frames);
+    break;
+  case FOLLOW:
+    for (uint32_t i = 0; i < n_frames; ++i) {
+      out[i] = goal;
+    }
+    dezip_follow(smoother, subject->rate, out, out, n_frames);
+    break;
+  case SKIP:
+    dezip_set_goal(smoother, (double)goal);
+    *last = narrow(dezip_skip(smoother, subject->rate, n_frames));
+    break;
+  case ADVANCE:
+    dezip_set_goal(smoother, (double)goal);
+    *last = narrow(dezip_advance(smoother, seconds));
+    break;
+  default:
+    dezip_vector_set_goalf(&subject->vector, (DezipVec3f){3.0F, goal, -7.0F});
+    *last = dezip_vector_advancef(&subject->vector, seconds).y;
+  }
+}

@@ -1,0 +1,212 @@
+// SPDX-License-Identifier: ISC
+
+// The smoother's interface, and that its ways of passing time agree.
+
+#include "dezip.h"
+#include "random.h"
+#include "suite.h"
+
+#include <float.h>
+#include <string.h>
+
+#define RATE 48000.0
+
+enum {
+  N_MODES = DEZIP_BOUNCE + 1,
+  N_FRAMES = 6000,
+};
+
+static DezipSmoother
+moving(DezipSettings settings, double from, double to)
+{
+  DezipSmoother smoother;
+  ck_assert_int_eq(dezip_init(&smoother, settings), DEZIP_SUCCESS);
+  dezip_set_goal(&smoother, from);
+  dezip_set_goal(&smoother, to);
+  return smoother;
+}
+
+/// Stretches of noise, a sine, held values and bad numbers.
+static void
+write_signal(Random* random, float* signal)
+{
+  const float odd[] = {NAN, INFINITY, 0.0F, -0.0F, 1e-40F};
+  for (uint32_t i = 0; i < N_FRAMES;) {
+    const uint32_t kind = random_below(random, 5);
+    const double level = random_between(random, -1.0, 1.0);
+    for (uint32_t n = (uint32_t)random_magnitude(random, 1.0, 400.0); n && i < N_FRAMES; --n, ++i) {
+      const double noise = random_between(random, -1.0, 1.0);
+      const double choices[] = {noise, level, level + 1e-4 * noise, sin(i * 0.01),
+                                (double)odd[random_below(random, COUNT(odd))]};
+      signal[i] = (float)choices[kind];
+    }
+  }
+}
+
+START_TEST(following_a_signal_is_the_same_in_any_blocks_and_as_stepping)
+{
+  static float signal[N_FRAMES];
+  static float whole[N_FRAMES];
+  static float sliced[N_FRAMES];
+  Random random = {(uint64_t)_i};
+
+  for (int round = 0; round < 32; ++round) {
+    const DezipSettings settings = {.mode = (DezipMode)_i,
+                                    .scale = round < 24 ? 0 : (DezipScale)(1 + round % 2),
+                                    .time = random_magnitude(&random, 1e-5, 0.05),
+                                    .split = round & 1,
+                                    .fall_time =
+                                      round == 17 ? 0.0 : random_magnitude(&random, 1e-5, 0.05),
+                                    .range = round & 2 ? 0.3 : 0.0,
+                                    .minimum = round & 4 ? -0.8 : 0.0,
+                                    .maximum = round & 4 ? 0.5 : 0.0};
+    DezipSmoother a = moving(settings, 0.0, 0.1);
+    DezipSmoother b = a;
+    DezipSmoother stepped = a;
+    write_signal(&random, signal);
+
+    dezip_follow(&a, RATE, signal, whole, N_FRAMES);
+    memcpy(sliced, signal, sizeof(sliced));
+    for (uint32_t done = 0, n = 0; done < N_FRAMES; done += n) {
+      n = (uint32_t)fmin(random_below(&random, round % 3 ? 70 : 2), N_FRAMES - done);
+      dezip_follow(&b, RATE, sliced + done, sliced + done, n);
+    }
+    ck_assert_mem_eq(whole, sliced, sizeof(whole));
+
+    for (int i = 0; i < N_FRAMES; ++i) {
+      dezip_set_goal(&stepped, (double)signal[i]);
+      const double value = dezip_skip(&stepped, RATE, 1);
+      EXPECT(fabs((double)whole[i] - value) < 2e-6 * fmax(1.0, fabs(value)),
+             "round %d, frame %d: %.9g against %.9g", round, i, (double)whole[i], value);
+    }
+  }
+}
+END_TEST
+
+START_TEST(the_velocity_is_the_slope_of_the_value)
+{
+  for (int scale = 0; scale <= DEZIP_SCALE_CIRCULAR; ++scale) {
+    const DezipSettings settings = {.mode = (DezipMode)_i, .scale = (DezipScale)scale, .time = 2.0};
+    DezipSmoother smoother = moving(settings, 1.0, 5.0);
+    dezip_advance(&smoother, 0.62);
+    dezip_set_goal(&smoother, 9.0);
+
+    const double before = dezip_advance(&smoother, 0.46);
+    dezip_advance(&smoother, 1e-5);
+    const double velocity = dezip_velocity(&smoother);
+    ck_assert_double_eq_tol(velocity, (dezip_advance(&smoother, 1e-5) - before) / 2e-5, 1e-5);
+
+    ck_assert_double_eq(dezip_advance(&smoother, 1e9), 9.0);
+    ck_assert_double_eq(dezip_velocity(&smoother), 0.0);
+  }
+}
+END_TEST
+
+START_TEST(bad_times_and_rates_let_no_time_pass)
+{
+  const double bad[] = {0.0, -1.0, NAN, INFINITY};
+  DezipSmoother smoother = moving((DezipSettings){.mode = (DezipMode)_i, .time = 1.0}, 0.0, 1.0);
+  const double value = dezip_advance(&smoother, 0.3);
+
+  for (int i = 0; i < COUNT(bad); ++i) {
+    float out[2] = {1.0F, 1.0F};
+    ck_assert_double_eq(dezip_advance(&smoother, bad[i]), value);
+    ck_assert_double_eq(dezip_skip(&smoother, bad[i], 100), value);
+    dezip_follow(&smoother, bad[i], out, out, 2);
+    ck_assert_float_eq(out[1], (float)value);
+    dezip_render(&smoother, bad[i], out, 2);
+    ck_assert_float_eq(out[1], (float)value);
+  }
+}
+END_TEST
+
+START_TEST(the_largest_arguments_do_no_harm)
+{
+  for (int scale = 0; scale <= DEZIP_SCALE_LOGARITHMIC; ++scale) {
+    const DezipSettings settings = {
+      .mode = (DezipMode)_i, .scale = (DezipScale)scale, .time = 1e-9, .range = DBL_MAX};
+    DezipSmoother smoother = moving(settings, -DBL_MAX, DBL_MAX);
+    DezipSmoother copy = smoother;
+    ck_assert_double_eq(dezip_advance(&smoother, DBL_MAX), DEZIP_MAX_VALUE);
+    ck_assert_double_eq(dezip_skip(&copy, DBL_TRUE_MIN, UINT32_MAX), DEZIP_MAX_VALUE);
+
+    float out = 0.0F;
+    dezip_render(&smoother, RATE, &out, 1);
+    ck_assert_float_eq(out, FLT_MAX);
+  }
+}
+END_TEST
+
+START_TEST(a_time_above_the_maximum_is_the_maximum)
+{
+  DezipSmoother smoother = moving((DezipSettings){.mode = DEZIP_LINEAR, .time = 1e300}, 0.0, 1.0);
+  ck_assert_double_eq_tol(dezip_advance(&smoother, DEZIP_MAX_TIME / 4.0), 0.25, 1e-15);
+}
+END_TEST
+
+START_TEST(a_change_of_rate_keeps_the_curve)
+{
+  float out[100];
+  DezipSmoother smoother = moving((DezipSettings){.mode = DEZIP_LINEAR, .time = 1.0}, 0.0, 1.0);
+  dezip_render(&smoother, 1000.0, out, 100);
+  dezip_render(&smoother, 500.0, out, 100);
+  ck_assert_float_eq_tol(out[99], 0.3F, 1e-7F);
+  ck_assert_double_eq_tol(dezip_advance(&smoother, 0.1), 0.4, 1e-15);
+  dezip_render(&smoother, 500.0, out, 100);
+  ck_assert_float_eq_tol(out[99], 0.6F, 1e-7F);
+}
+END_TEST
+
+START_TEST(the_status_names_what_was_ignored)
+{
+  const struct {
+    DezipSettings settings;
+    DezipStatus status;
+    const char* word;
+  } cases[] = {
+    {{.mode = (DezipMode)10}, DEZIP_BAD_MODE, "mode"},
+    {{.scale = (DezipScale)-1}, DEZIP_BAD_SCALE, "scale"},
+    {{.time = NAN}, DEZIP_BAD_TIME, "time"},
+    {{.fall_time = INFINITY}, DEZIP_BAD_TIME, "fall time"},
+    {{.range = NAN}, DEZIP_BAD_RANGE, "range"},
+    {{.maximum = INFINITY}, DEZIP_BAD_LIMIT, "maximum"},
+  };
+
+  DezipSmoother smoother;
+  for (int i = 0; i < COUNT(cases); ++i) {
+    ck_assert_int_eq(dezip_init(&smoother, cases[i].settings), cases[i].status);
+    ck_assert_ptr_nonnull(strstr(dezip_strerror(cases[i].status), cases[i].word));
+  }
+  ck_assert_int_eq(dezip_set_goal(&smoother, NAN), DEZIP_BAD_GOAL);
+  ck_assert_str_eq(dezip_strerror((DezipStatus)99), "unknown status");
+}
+END_TEST
+
+START_TEST(reset_jumps)
+{
+  const DezipSettings settings = {.mode = (DezipMode)_i, .time = 1.0, .maximum = 4.0};
+  DezipSmoother smoother = moving(settings, 0.0, 9.0);
+  ck_assert(dezip_is_moving(&smoother) && dezip_goal(&smoother) == 4.0);
+
+  ck_assert_int_eq(dezip_reset(&smoother, NAN), DEZIP_BAD_GOAL);
+  ck_assert(!dezip_is_moving(&smoother) && dezip_value(&smoother) == 4.0);
+
+  dezip_set_goal(&smoother, 1.0);
+  ck_assert_int_eq(dezip_reset(&smoother, 2.0), DEZIP_SUCCESS);
+  ck_assert_double_eq(dezip_advance(&smoother, 0.1), 2.0);
+}
+END_TEST
+
+void
+add_tests(TCase* tests)
+{
+  tcase_add_loop_test(tests, following_a_signal_is_the_same_in_any_blocks_and_as_stepping, 0,
+                      N_MODES);
+  tcase_add_loop_test(tests, the_velocity_is_the_slope_of_the_value, 0, N_MODES);
+  tcase_add_loop_test(tests, bad_times_and_rates_let_no_time_pass, 0, N_MODES);
+  tcase_add_loop_test(tests, the_largest_arguments_do_no_harm, 0, N_MODES);
+  tcase_add_loop_test(tests, reset_jumps, 0, N_MODES);
+  tcase_add_test(tests, a_time_above_the_maximum_is_the_maximum);
+  tcase_add_test(tests, a_change_of_rate_keeps_the_curve);
+  tcase_add_test(tests, the_status_names_what_was_ignored);
+}
