@@ -1,0 +1,70 @@
+// SPDX-License-Identifier: ISC
+
+// Splits an atom sequence among slices, and joins one from slices. All is real-time safe.
+
+#ifndef DEZIP_WRAP_EVENTS_H
+#define DEZIP_WRAP_EVENTS_H
+
+#include <lv2/atom/atom.h>
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/// Copies each slice's events, since other plugins may be reading the host's buffer.
+typedef struct {
+  LV2_Atom_Sequence* part; ///< The owner allocates this
+  uint32_t capacity;       ///< Bytes after the atom header of `part`, a multiple of 8
+  const LV2_Atom_Sequence* whole;
+  uint32_t size;   ///< Of the body of `whole`
+  uint32_t offset; ///< Of the next event in that body
+} Splitter;
+
+/// Starts a block. Returns false if it may not fit, and so must not be split.
+bool
+splitter_begin(Splitter* splitter, const LV2_Atom_Sequence* whole);
+
+/// Returns the events not yet taken that lie before frame `end`, timed from frame `start`.
+LV2_Atom_Sequence*
+splitter_take(Splitter* splitter, int64_t start, int64_t end);
+
+/** Lets each slice write straight into the host's buffer, after the events so far.
+
+    A slice's sequence header stands on the last 16 bytes of those events while the slice is open.
+    So the original is told the room that is really left, and nothing is copied or dropped. */
+typedef struct {
+  LV2_Atom_Sequence* whole;
+  LV2_Atom offered;          ///< The header from the host: the room in its buffer
+  LV2_Atom left;             ///< The header left to the host
+  LV2_Atom_Sequence header;  ///< The slice's header, while it is closed
+  LV2_Atom_Sequence covered; ///< What that stands on, while it is open
+  uint32_t n_earlier;        ///< Bytes of events from earlier slices
+  uint32_t n_latest;         ///< Bytes of events from this slice that have their final time
+  int64_t start;             ///< The first frame of this slice
+  bool is_open;
+} Joiner;
+
+/// Starts a block.
+void
+joiner_begin(Joiner* joiner, LV2_Atom_Sequence* whole);
+
+/** Whether over half of the buffer is free.
+
+    Some plugins write a message in every run, and slices would fill the buffer with those. */
+bool
+joiner_has_room(const Joiner* joiner);
+
+/// Returns the buffer for a new slice, which starts at frame `start`.
+LV2_Atom_Sequence*
+joiner_open(Joiner* joiner, int64_t start);
+
+/** Returns the last slice's buffer as the original left it, for it to add to after its run.
+
+    If the host has taken the output already, returns the host's buffer. */
+LV2_Atom_Sequence*
+joiner_reopen(Joiner* joiner);
+
+/// Makes the host's buffer one whole sequence again.
+void
+joiner_close(Joiner* joiner);
+
+#endif

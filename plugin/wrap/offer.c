@@ -1,0 +1,88 @@
+// SPDX-License-Identifier: ISC
+
+#include "offer.h"
+
+#include "record.h"
+
+#include <lv2/atom/atom.h>
+#include <lv2/buf-size/buf-size.h>
+#include <lv2/core/lv2_util.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+/// Returns the value of an integer option, or 0 if this is another.
+static int32_t
+int_value(const Offer* self, LV2_Options_Option option, LV2_URID key)
+{
+  const bool matches = key && option.key == key && option.type == self->int_type &&
+                       option.size == sizeof(int32_t) && option.value;
+  return matches ? *(const int32_t*)option.value : 0;
+}
+
+LV2_Options_Option
+offer_correct_option(const Offer* offer, LV2_Options_Option option)
+{
+  static const int32_t one_frame = 1;
+  if (int_value(offer, option, offer->min_block_key) > one_frame) {
+    option.value = &one_frame;
+  }
+  return option;
+}
+
+static bool
+copy_options(Offer* self, const LV2_Options_Option* options, const LV2_URID_Map* map)
+{
+  size_t n_options = 0;
+  while (options[n_options].key) {
+    ++n_options;
+  }
+
+  self->options = calloc(n_options + 1, sizeof(LV2_Options_Option));
+  self->options_feature = (LV2_Feature){LV2_OPTIONS__options, self->options};
+
+  const LV2_URID size_key = map->map(map->handle, LV2_BUF_SIZE__sequenceSize);
+  for (size_t i = 0; self->options && i < n_options; ++i) {
+    self->options[i] = offer_correct_option(self, options[i]);
+    if (int_value(self, options[i], size_key) > 0) {
+      self->sequence_size = (uint32_t)int_value(self, options[i], size_key);
+    }
+  }
+  return self->options;
+}
+
+bool
+offer_init(Offer* offer, const LV2_Feature* const* features)
+{
+  const LV2_URID_Map* const map = lv2_features_data(features, LV2_URID__map);
+  const LV2_Options_Option* const options = lv2_features_data(features, LV2_OPTIONS__options);
+  if (map) {
+    offer->min_block_key = map->map(map->handle, LV2_BUF_SIZE__minBlockLength);
+    offer->int_type = map->map(map->handle, LV2_ATOM__Int);
+    if (options && !copy_options(offer, options, map)) {
+      return false;
+    }
+  }
+
+  size_t n_features = 0;
+  while (features && features[n_features]) {
+    ++n_features;
+  }
+
+  const LV2_Feature** next = offer->features = calloc(n_features + 1, sizeof(const LV2_Feature*));
+  for (size_t i = 0; next && i < n_features; ++i) {
+    if (offer->options && !strcmp(features[i]->URI, LV2_OPTIONS__options)) {
+      *next++ = &offer->options_feature;
+    } else if (!record_broken_promise(features[i]->URI)) {
+      *next++ = features[i];
+    }
+  }
+  return offer->features;
+}
+
+void
+offer_clear(Offer* offer)
+{
+  free(offer->features);
+  free(offer->options);
+}

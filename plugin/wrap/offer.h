@@ -1,0 +1,36 @@
+// SPDX-License-Identifier: ISC
+
+// The host's features as the original gets them: all but the promises that slicing breaks.
+
+#ifndef DEZIP_WRAP_OFFER_H
+#define DEZIP_WRAP_OFFER_H
+
+#include <lv2/core/lv2.h>
+#include <lv2/options/options.h>
+#include <lv2/urid/urid.h>
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/// Starts as all zeros, and must neither move nor go before the original does.
+typedef struct {
+  const LV2_Feature** features; ///< Ends with NULL
+  LV2_Feature options_feature;
+  LV2_Options_Option* options;
+  LV2_URID min_block_key; ///< 0 if the host maps no URIs
+  LV2_URID int_type;
+  uint32_t sequence_size; ///< Bytes in the host's atom buffers, or 0 if it does not say
+} Offer;
+
+/// Fails only if memory runs out.
+bool
+offer_init(Offer* offer, const LV2_Feature* const* features);
+
+void
+offer_clear(Offer* offer);
+
+/// Returns the option, or a true one in its place if it promises blocks longer than one frame.
+LV2_Options_Option
+offer_correct_option(const Offer* offer, LV2_Options_Option option);
+
+#endif
