@@ -45,7 +45,8 @@ class JalvTest(unittest.TestCase):
         self.check_cv_step([], 2400)
 
     def test_a_preset_sets_the_time(self):
-        self.check_cv_step(["preset urn:dezip:preset:control:camera-follow"], 38400)
+        # jalv knows a preset only once it has listed them.
+        self.check_cv_step(["presets", "preset urn:dezip:preset:control:camera-follow"], 38400)
 
     def test_midi_fills_the_gaps_and_passes_the_rest(self):
         passing = [(10, bytes([CC, 74, 0])), (20, bytes([BEND + 1, 127, 127])),
