@@ -10,9 +10,12 @@ from waflib.Options import OptionsContext
 APPNAME = "dezip"
 VERSION = "0.2.0"
 
+if sys.version_info < (3, 9):
+    sys.exit("Building dezip needs Python 3.9 or later")
+
 sys.path.insert(0, str(Path("tools/build").resolve()))
 
-from install_folders import refuse_late_options  # noqa: E402
+import install_folders  # noqa: E402
 from layout import COMMAND_FOLDERS  # noqa: E402
 
 
@@ -22,7 +25,7 @@ def options(opt: OptionsContext) -> None:
 
 
 def init(ctx: Context) -> None:
-    refuse_late_options(ctx)
+    install_folders.refuse_late_options(ctx)
 
 
 def configure(cnf: ConfigurationContext) -> None:
