@@ -4,6 +4,7 @@
 
 #include "cli/nearest.h"
 #include "cli/report.h"
+#include "smooth/smooth.h"
 
 #ifdef HAVE_WRAP
 #  include "wrap/commands.h"
@@ -21,6 +22,7 @@ typedef struct {
 } Command;
 
 static const Command commands[] = {
+  {"smooth", smooth_command, "smooth an automation file, into CSV, a plot or CV"},
 #ifdef HAVE_WRAP
   {"wrap", wrap_command, "make a copy of a plugin whose controls are smoothed, for any host"},
   {"unwrap", unwrap_command, "remove a plugin that wrap made"},

@@ -1,0 +1,49 @@
+// SPDX-License-Identifier: ISC
+
+// The state of one reading, shared by the files that do its parts.
+
+#ifndef DEZIP_AUTOMATION_TABLE_H
+#define DEZIP_AUTOMATION_TABLE_H
+
+#include "automation/automation.h"
+#include "automation/layout.h"
+#include "automation/number.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/// What a point or a comma means in this file's numbers.
+typedef enum {
+  MARK_UNKNOWN,
+  MARK_DECIMAL,
+  MARK_GROUPING,
+} MarkRole;
+
+typedef struct {
+  Lane lane;       ///< With no name, the column has to stay empty
+  char* note;      ///< What its heading has in brackets, which may follow its numbers too
+  bool is_ignored; ///< It holds row numbers
+} Column;
+
+typedef struct {
+  const char* file;
+  ReadOptions options;
+  Layout layout;
+  Record record; ///< The one being read
+  Row row;       ///< Its cells
+  Column* columns;
+  size_t n_columns;
+  size_t time_column;
+  MarkRole roles[2]; ///< Of '.' and ','
+  double time;       ///< Of the last row
+} Table;
+
+/// Sets up the columns from the header, or from the first row if there is none.
+bool
+table_find_columns(Table* table);
+
+/// Decides what the marks in `number`, read from `cell`, mean, and corrects its value.
+bool
+table_settle_marks(Table* table, const char* cell, Number* number);
+
+#endif
