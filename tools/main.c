@@ -2,13 +2,11 @@
 
 // The dezip command: picks a subcommand.
 
+#include "apply/apply.h"
 #include "cli/nearest.h"
 #include "cli/report.h"
 #include "smooth/smooth.h"
-
-#ifdef HAVE_WRAP
-#  include "wrap/commands.h"
-#endif
+#include "wrap/commands.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -23,11 +21,10 @@ typedef struct {
 
 static const Command commands[] = {
   {"smooth", smooth_command, "smooth an automation file, into CSV, a plot or CV"},
-#ifdef HAVE_WRAP
+  {"apply", apply_command, "play automation through an LV2 effect, over an audio file"},
   {"wrap", wrap_command, "make a copy of a plugin whose controls are smoothed, for any host"},
   {"unwrap", unwrap_command, "remove a plugin that wrap made"},
   {"list", list_command, "list the installed plugins, and whether each can be wrapped"},
-#endif
   {0},
 };
 

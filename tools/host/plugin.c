@@ -85,6 +85,7 @@ read_flags(const Plugin* plugin, const Port* port)
   char* const designation = get(plugin, port, LV2_CORE__designation);
   flags |= *designation ? PORT_DESIGNATED : 0U;
   flags |= !strcmp(designation, LV2_CORE__latency) ? PORT_LATENCY : 0U;
+  flags |= !strcmp(designation, LV2_CORE__freeWheeling) ? PORT_FREE_WHEELING : 0U;
   free(designation);
   return flags;
 }

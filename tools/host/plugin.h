@@ -31,6 +31,7 @@ typedef enum {
   PORT_SIDE_CHAIN = 1 << 9,
   PORT_DESIGNATED = 1 << 10, ///< It has any lv2:designation
   PORT_LATENCY = 1 << 11,
+  PORT_FREE_WHEELING = 1 << 12,
 } PortFlag;
 
 typedef struct {

@@ -111,8 +111,7 @@ rests_until(const Playback* self)
 {
   uint64_t until = NEVER;
   for (size_t i = 0; i < self->n_tracks; ++i) {
-    const uint64_t frame = track_rests_until(&self->tracks[i]);
-    until = frame < until ? frame : until;
+    until = earlier(until, track_rests_until(&self->tracks[i]));
   }
   return until;
 }
@@ -144,9 +143,8 @@ playback_next_row(Playback* self)
 void
 playback_skip_rest(Playback* self)
 {
-  const uint64_t until = rests_until(self);
-  const uint64_t last =
-    (uint64_t)((double)(until < self->end ? until : self->end) / frames_per_row(self));
+  const uint64_t until = earlier(rests_until(self), self->end);
+  const uint64_t last = (uint64_t)((double)until / frames_per_row(self));
   self->n_rows = last > self->n_rows + 1 ? last - 1 : self->n_rows;
 }
 

@@ -23,6 +23,12 @@ typedef struct {
   uint64_t next_frame; ///< Of the next point, or NEVER
 } Cursor;
 
+static inline uint64_t
+earlier(uint64_t a, uint64_t b)
+{
+  return a < b ? a : b;
+}
+
 /// Returns the frame nearest to a time.
 uint64_t
 frame_at(double seconds, double rate);

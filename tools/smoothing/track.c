@@ -3,12 +3,6 @@
 #include "smoothing/track.h"
 
 static uint64_t
-earlier(uint64_t a, uint64_t b)
-{
-  return a < b ? a : b;
-}
-
-static uint64_t
 next_reset(const Track* track)
 {
   return track->setup.n_resets ? frame_at(*track->setup.reset_times, track->setup.rate) : NEVER;
