@@ -110,11 +110,11 @@ render_gains(Gain* self, float* gains, uint32_t n_frames)
 static bool
 rests_at_unity(const Gain* self)
 {
-  if (self->controls.enabled &&
-      (dezip_is_moving(&self->amplitude) || dezip_value(&self->amplitude) != 1.0)) {
+  if (dezip_is_moving(&self->wet)) {
     return false;
   }
-  return !dezip_is_moving(&self->wet);
+  return !self->controls.enabled ||
+         (!dezip_is_moving(&self->amplitude) && dezip_goal(&self->amplitude) == 1.0);
 }
 
 /// With no `gains`, copies: multiplying by 1 changes subnormals in a host that flushes them.
@@ -133,11 +133,10 @@ write_channel(const float* in, const float* gains, float* out, uint32_t n_frames
 static void
 run_chunk(Gain* self, uint32_t offset, uint32_t n_frames)
 {
+  // A bypassed fader is rendered too: after a skip, its samples would depend on the blocks.
   float gains[CHUNK];
   const bool unity = rests_at_unity(self);
-  if (unity) {
-    dezip_skip(&self->amplitude, self->controls.rate, n_frames);
-  } else {
+  if (!unity || dezip_is_moving(&self->amplitude)) {
     render_gains(self, gains, n_frames);
   }
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: ISC
 
-// What the gain plugins do to audio. tests/daw holds them to the laws.
+// What the gain plugins do to audio. tests/gain_midi_laws holds them to the laws.
 
 #include "random.h"
 #include "rig.h"
@@ -90,12 +90,14 @@ START_TEST(gain_is_in_decibels_between_silence_and_24)
 }
 END_TEST
 
+/// At 0 dB, in bypass, and in bypass with the fader moving underneath.
 START_TEST(unity_and_bypass_are_bit_identical)
 {
   Rig* const rig = mono(-6.0F);
   trace(rig, 64);
   *rig_control(rig, _i ? "enabled" : "gain") = 0.0F;
   trace(rig, 2400);
+  *rig_control(rig, "mute") = (float)(_i == 2);
 
   static float out[N];
   fill_with_bits(audio);
@@ -258,7 +260,7 @@ add_tests(TCase* tests)
 {
   tcase_add_test(tests, zipper_noise_is_100_db_down);
   tcase_add_loop_test(tests, gain_is_in_decibels_between_silence_and_24, 0, 2);
-  tcase_add_loop_test(tests, unity_and_bypass_are_bit_identical, 0, 2);
+  tcase_add_loop_test(tests, unity_and_bypass_are_bit_identical, 0, 3);
   tcase_add_loop_test(tests, silence_is_zero_whatever_comes_in, 0, 2);
   tcase_add_test(tests, mute_glides_out_and_back);
   tcase_add_test(tests, a_fade_in_decibels_is_even_and_ends_in_silence);
