@@ -14,10 +14,14 @@ to_frames(double seconds, double rate)
   return (uint32_t)fmin(fmax(ceil(seconds * rate * (1.0 - 0x1p-23)), 1.0), UINT32_MAX);
 }
 
+/// The smoother learns its goal only as time passes, so an MSB and LSB on one frame are one step.
 static double
 catch_up(const Glides* glides, MidiGlide* glide, uint64_t frame)
 {
   const uint64_t n_frames = frame - glide->clock;
+  if (n_frames) {
+    dezip_set_goal(&glide->smoother, glide->goal);
+  }
   glide->clock = frame;
   return dezip_skip(&glide->smoother, glides->controls->rate,
                     n_frames < UINT32_MAX ? (uint32_t)n_frames : UINT32_MAX);
@@ -39,13 +43,11 @@ prepare(const Glides* glides, MidiGlide* glide)
   }
 
   // A straight line from rest, over what is left of the glide into bypass.
-  const double goal = dezip_goal(&glide->smoother);
   const double n_left = fmax((double)glides->bypass_frame - (double)glides->now, 0.0);
   const double time = n_left / glides->controls->rate;
   dezip_reset(&glide->smoother, value);
   dezip_configure(&glide->smoother,
                   (DezipSettings){.mode = DEZIP_LINEAR, .time = time, .maximum = top});
-  dezip_set_goal(&glide->smoother, goal);
 }
 
 static MidiGlide*
@@ -58,6 +60,13 @@ open_glide(Glides* glides, uint32_t index, Address address)
   glide->address = address;
   prepare(glides, glide);
   return glide;
+}
+
+static void
+rest_at(MidiGlide* glide, double value)
+{
+  glide->goal = value;
+  dezip_reset(&glide->smoother, value);
 }
 
 static void
@@ -136,18 +145,14 @@ glides_configure(Glides* glides, float interval_ms)
 void
 glides_set_goal(Glides* glides, uint32_t index, Address address, double goal)
 {
-  MidiGlide* const glide = open_glide(glides, index, address);
-  if (!glides->controls->enabled) {
-    dezip_reset(&glide->smoother, dezip_value(&glide->smoother));
-  }
-  dezip_set_goal(&glide->smoother, goal);
+  open_glide(glides, index, address)->goal = goal;
   wake(glides, index);
 }
 
 void
 glides_jump(Glides* glides, uint32_t index, Address address, double value)
 {
-  dezip_reset(&open_glide(glides, index, address)->smoother, value);
+  rest_at(open_glide(glides, index, address), value);
   wake(glides, index);
 }
 
@@ -155,7 +160,7 @@ void
 glides_note(Glides* glides, uint32_t index, Address address, int value, bool lost)
 {
   MidiGlide* const glide = open_glide(glides, index, address);
-  dezip_reset(&glide->smoother, value);
+  rest_at(glide, value);
   glide->held = lost ? NO_VALUE : value;
   glide->earliest = glides->now + glides->interval;
   if (lost) {
@@ -168,7 +173,7 @@ glides_stop(Glides* glides, uint32_t index)
 {
   MidiGlide* const glide = &glides->all[index];
   glide->held = address_round(glide->address, dezip_value(&glide->smoother));
-  dezip_reset(&glide->smoother, glide->held);
+  rest_at(glide, glide->held);
 }
 
 void

@@ -24,7 +24,8 @@
 typedef struct {
   uint64_t clock;    ///< Frames that the smoother has been through
   uint64_t earliest; ///< The first frame on which `interval` allows another message
-  int held;          ///< What the receiver holds, or NO_VALUE
+  double goal;
+  int held; ///< What the receiver holds, or NO_VALUE
   Address address;
   bool scheduled;
   DezipSmoother smoother;

@@ -108,7 +108,7 @@ static void
 act(Midi* self, Action action, bool lost)
 {
   if (action.is_lsb) {
-    action.value += (int)dezip_goal(&self->lanes[action.lane].smoother) / COARSE_STEP * COARSE_STEP;
+    action.value += (int)self->lanes[action.lane].goal / COARSE_STEP * COARSE_STEP;
   }
 
   switch (action.kind) {

@@ -2,7 +2,8 @@
 
 #include "session.h"
 
-#include <check.h>
+#include "suite.h"
+
 #include <lv2/atom/util.h>
 #include <lv2/midi/midi.h>
 
@@ -22,15 +23,6 @@ map_uri(LV2_URID_Map_Handle handle, const char* uri)
     return URID_SEQUENCE;
   }
   return strcmp(uri, LV2_MIDI__MidiEvent) == 0 ? URID_MIDI_EVENT : URID_OTHER;
-}
-
-// Check logs every assertion that holds, which is too slow for these loops.
-static void
-require(bool condition, const char* fault)
-{
-  if (!condition) {
-    ck_abort_msg("%s", fault);
-  }
 }
 
 static void*
@@ -118,22 +110,22 @@ sequence_new(const Event* events, int n, int64_t origin)
 static void
 collect(Session* session, const LV2_Atom_Sequence* out, uint32_t n_frames)
 {
-  require(out->atom.size <= session->capacity, "the output is larger than its buffer");
+  EXPECT(out->atom.size <= session->capacity, "the output is larger than its buffer");
   if (session->capacity < sizeof(out->body)) {
-    require(!out->atom.size, "an output with no room is not empty");
+    EXPECT(!out->atom.size, "an output with no room is not empty");
     return;
   }
 
-  require(out->atom.type == URID_SEQUENCE && !out->body.unit, "the output is not a sequence");
+  EXPECT(out->atom.type == URID_SEQUENCE && !out->body.unit, "the output is not a sequence");
   int64_t last = 0;
   LV2_ATOM_SEQUENCE_FOREACH(out, next)
   {
-    require(next->time.frames >= last, "an event is out of order");
+    EXPECT(next->time.frames >= last, "an event is out of order");
     last = next->time.frames;
-    require(last < n_frames || !last, "an event is past the block");
+    EXPECT(last < n_frames || !last, "an event is past the block");
 
     Event event = {.frame = session->now + last, .body = next->body};
-    require(next->body.size <= sizeof(event.bytes), "an event is longer than any input");
+    EXPECT(next->body.size <= sizeof(event.bytes), "an event is longer than any input");
     memcpy(event.bytes, next + 1, next->body.size);
     append(&session->out, event);
   }
@@ -154,7 +146,7 @@ session_run_raw(Session* session, LV2_Atom_Sequence* in, uint32_t n_frames)
   rig_run(session->rig, n_frames);
 
   for (int i = 0; i < GUARD_SIZE; ++i) {
-    require(guard[i] == GUARD_BYTE, "the plugin wrote past its buffer");
+    EXPECT(guard[i] == GUARD_BYTE, "the plugin wrote past its buffer");
   }
   collect(session, (const LV2_Atom_Sequence*)out, n_frames);
   session->now += n_frames;
