@@ -36,7 +36,7 @@ splitter_begin(Splitter* splitter, const LV2_Atom_Sequence* whole)
 }
 
 LV2_Atom_Sequence*
-splitter_take(Splitter* splitter, int64_t start, int64_t end)
+splitter_take(Splitter* splitter, FrameSpan span)
 {
   const char* const from = (const char*)splitter->whole + sizeof(LV2_Atom);
   char* const to = (char*)splitter->part + sizeof(LV2_Atom);
@@ -44,12 +44,12 @@ splitter_take(Splitter* splitter, int64_t start, int64_t end)
 
   for (uint32_t size = 0; (size = event_size(from, splitter->offset, splitter->size));) {
     const LV2_Atom_Event* const event = (const void*)(from + splitter->offset);
-    if (event->time.frames >= end) {
+    if (event->time.frames > span.last) {
       break;
     }
 
     LV2_Atom_Event* const copy = memcpy(to + n_bytes, event, size);
-    copy->time.frames = copy->time.frames > start ? copy->time.frames - start : 0;
+    copy->time.frames = copy->time.frames > span.first ? copy->time.frames - span.first : 0;
     n_bytes += lv2_atom_pad_size(size);
     splitter->offset += lv2_atom_pad_size(size);
   }
@@ -90,11 +90,11 @@ cover(Joiner* self)
 }
 
 LV2_Atom_Sequence*
-joiner_open(Joiner* joiner, int64_t start)
+joiner_open(Joiner* joiner, FrameSpan span)
 {
   joiner->n_earlier += joiner->n_latest;
   joiner->n_latest = 0;
-  joiner->start = start;
+  joiner->span = span;
   joiner->header.atom = (LV2_Atom){joiner->offered.size - joiner->n_earlier, joiner->offered.type};
   joiner->header.body = joiner->whole->body;
   return cover(joiner);
@@ -117,11 +117,13 @@ stamp_events(Joiner* self, LV2_Atom_Sequence* slice)
     return;
   }
 
+  const FrameSpan span = self->span;
   char* const events = (char*)(slice + 1);
   const uint32_t n_bytes = (slice->atom.size < room ? slice->atom.size : room) - BODY_SIZE;
   for (uint32_t size = 0; (size = event_size(events, self->n_latest, n_bytes));) {
     LV2_Atom_Event* const event = (void*)(events + self->n_latest);
-    event->time.frames = (int64_t)((uint64_t)event->time.frames + (uint64_t)self->start);
+    const int64_t frame = event->time.frames > 0 ? event->time.frames : 0;
+    event->time.frames = frame < span.last - span.first ? span.first + frame : span.last;
     self->n_latest += lv2_atom_pad_size(size);
   }
 }

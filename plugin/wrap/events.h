@@ -10,6 +10,11 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/// The times in a block that belong to one slice.
+typedef struct {
+  int64_t first, last;
+} FrameSpan;
+
 /// Copies each slice's events, since other plugins may be reading the host's buffer.
 typedef struct {
   LV2_Atom_Sequence* part; ///< The owner allocates this
@@ -23,9 +28,9 @@ typedef struct {
 bool
 splitter_begin(Splitter* splitter, const LV2_Atom_Sequence* whole);
 
-/// Returns the events not yet taken that lie before frame `end`, timed from frame `start`.
+/// Returns the events not yet taken up to the span's last frame, timed from its first.
 LV2_Atom_Sequence*
-splitter_take(Splitter* splitter, int64_t start, int64_t end);
+splitter_take(Splitter* splitter, FrameSpan span);
 
 /** Lets each slice write straight into the host's buffer, after the events so far.
 
@@ -39,7 +44,7 @@ typedef struct {
   LV2_Atom_Sequence covered; ///< What that stands on, while it is open
   uint32_t n_earlier;        ///< Bytes of events from earlier slices
   uint32_t n_latest;         ///< Bytes of events from this slice that have their final time
-  int64_t start;             ///< The first frame of this slice
+  FrameSpan span;            ///< Of this slice
   bool is_open;
 } Joiner;
 
@@ -53,9 +58,9 @@ joiner_begin(Joiner* joiner, LV2_Atom_Sequence* whole);
 bool
 joiner_has_room(const Joiner* joiner);
 
-/// Returns the buffer for a new slice, which starts at frame `start`.
+/// Returns the buffer for a new slice. Its events will be kept within `span`, and so in order.
 LV2_Atom_Sequence*
-joiner_open(Joiner* joiner, int64_t start);
+joiner_open(Joiner* joiner, FrameSpan span);
 
 /** Returns the last slice's buffer as the original left it, for it to add to after its run.
 

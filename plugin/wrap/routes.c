@@ -108,7 +108,7 @@ routes_can_cut(const Routes* routes)
 void
 routes_open_slice(Routes* routes, uint32_t start, uint32_t n_frames, bool is_last)
 {
-  const int64_t end = is_last ? INT64_MAX : (int64_t)start + n_frames;
+  const FrameSpan span = {start, is_last ? INT64_MAX : (int64_t)start + n_frames - 1};
 
   for (uint32_t i = 0; i < routes->n_streams; ++i) {
     Route* const route = routes->streams[i];
@@ -116,9 +116,9 @@ routes_open_slice(Routes* routes, uint32_t start, uint32_t n_frames, bool is_las
     if (route->role == ROLE_SIGNAL) {
       data = (float*)route->data + start;
     } else if (route->role == ROLE_EVENTS_IN) {
-      data = splitter_take(&route->splitter, start, end);
+      data = splitter_take(&route->splitter, span);
     } else {
-      data = joiner_open(&route->joiner, start);
+      data = joiner_open(&route->joiner, span);
     }
     original_connect(routes->original, route->index, data);
   }
