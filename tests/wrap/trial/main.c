@@ -1,0 +1,39 @@
+// SPDX-License-Identifier: ISC
+
+// Tries one plugin in a process of its own, for tests that must outlive a crash.
+
+#include "trial.h"
+
+#include "host/host.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+int
+main(int argc, char** argv)
+{
+  if (argc < 3 || argc != (strcmp(argv[1], "zipper") ? 3 : 6)) {
+    fputs("Usage: wrap-trial describe|rest|move URI\n"
+          "       wrap-trial zipper URI SYMBOL LOW HIGH\n",
+          stderr);
+    return 2;
+  }
+
+  LilvWorld* const world = host_load_installed();
+  const LilvPlugin* const found = host_find_plugin(world, argv[2]);
+  Plugin* const plugin = found ? plugin_new(world, found) : NULL;
+
+  bool ok = plugin;
+  if (ok && !strcmp(argv[1], "describe")) {
+    trial_describe(plugin);
+  } else if (ok && !strcmp(argv[1], "zipper")) {
+    ok = trial_zipper(plugin, argv[3], strtod(argv[4], NULL), strtod(argv[5], NULL));
+  } else if (ok) {
+    ok = trial_play(plugin, !strcmp(argv[1], "move"));
+  }
+
+  plugin_free(plugin);
+  lilv_world_free(world);
+  return ok ? EXIT_SUCCESS : EXIT_FAILURE;
+}
