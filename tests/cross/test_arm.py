@@ -8,14 +8,17 @@ from targets import disassemble_core, run_core_tests, unpack_check
 
 
 class Arm(ForeignBundle):
+    @property
+    def qemu(self):
+        return f"{self.emulator} -L /usr/{self.triplet}"
+
     def run_host(self, *arguments):
-        return run(*self.qemu.split(), "-L", f"/usr/{self.triplet}", self.host, self.binary,
-                   *arguments).split()
+        return run(*self.qemu.split(), self.host, self.binary, *arguments).split()
 
     def test_core_on_the_neon_kernel(self):
         root = unpack_check(self.architecture)
         out = run_core_tests(self.architecture, runner=self.qemu, env={
-            "CC": f"{self.triplet}-gcc", "CFLAGS": self.flags, "LDFLAGS": "-static",
+            "CC": f"{self.triplet}-gcc", "CFLAGS": self.flags,
             "PKG_CONFIG_SYSROOT_DIR": root, "PKG_CONFIG_PATH": "",
             "PKG_CONFIG_LIBDIR": root / "usr/lib" / self.triplet / "pkgconfig"})
         code = disassemble_core(out, f"{self.triplet}-objdump")
@@ -25,7 +28,7 @@ class Arm(ForeignBundle):
 class Aarch64(Arm, unittest.TestCase):
     architecture = "arm64"
     triplet = "aarch64-linux-gnu"
-    qemu = "qemu-aarch64 -cpu cortex-a53"
+    emulator = "qemu-aarch64 -cpu cortex-a53"
     vector_multiply = r"(fmul|fmla)\s+v\d+\.(4s|2d)"
 
 
@@ -33,5 +36,5 @@ class Armv7(Arm, unittest.TestCase):
     architecture = "armhf"
     triplet = "arm-linux-gnueabihf"
     flags = "-mfpu=neon"
-    qemu = "qemu-arm -cpu cortex-a7"
+    emulator = "qemu-arm -cpu cortex-a7"
     vector_multiply = r"(vmul|vmla|vfma)\.f32\s+q\d+"
