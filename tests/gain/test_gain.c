@@ -9,6 +9,7 @@
 
 #include <float.h>
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #ifdef __SSE__
@@ -70,7 +71,9 @@ START_TEST(zipper_noise_is_100_db_down)
     *rig_control(rig, "gain") = (float)zipper_sweep(i, -24.0, 0.0);
     run_in_place(rig, &audio[i], n_left < ZIPPER_BLOCK ? n_left : ZIPPER_BLOCK);
   }
-  ck_assert_double_le(zipper_measure(audio, ZIPPER_N_FRAMES), -100.0);
+  const double figure_db = zipper_measure(audio, ZIPPER_N_FRAMES);
+  printf("zipper of urn:dezip:gain: %.1f dB\n", figure_db);
+  ck_assert_double_le(figure_db, -100.0);
   rig_free(rig);
 }
 END_TEST
@@ -154,7 +157,7 @@ START_TEST(a_fade_in_decibels_is_even_and_ends_in_silence)
 
   // On this scale silence lies at half of 1e-6, which is −126.02 dB.
   for (int i = 4800; i <= 33600; i += 4800) {
-    ck_assert_double_eq_tol(20.0 * log10(audio[i - 1]), -126.02 * i / 48000.0, 0.01);
+    ck_assert_double_eq_tol(20.0 * log10((double)audio[i - 1]), -126.02 * i / 48000.0, 0.01);
   }
   ck_assert_float_gt(audio[47998], 0.0F);
   ck_assert_float_eq(audio[47999], 0.0F);
@@ -165,7 +168,7 @@ END_TEST
 START_TEST(overshoot_neither_inverts_nor_passes_24_db)
 {
   Rig* const rig = mono(-90.0F);
-  *rig_control(rig, "mode") = (float)(7 + _i / 2);
+  *rig_control(rig, "mode") = (float)(7 + _i % 3);
   *rig_control(rig, "decibels") = (float)(_i % 2);
   for (int step = 0; step < 3; ++step) {
     *rig_control(rig, "gain") = step % 2 ? 24.0F : -90.0F;
