@@ -1,4 +1,4 @@
--- The two steps that ardour.py asks of Ardour. Arguments: STEP FOLDER, then the step's own.
+-- The steps that ardour.py asks of Ardour. Arguments: STEP FOLDER, then the step's own.
 
 local steps = {}
 
@@ -15,14 +15,19 @@ local function find_control(plugin, name)
   error("the plugin has no control named " .. name)
 end
 
--- Saves a project whose one track plays a lane, FRAME VALUE FRAME VALUE..., through a plugin.
-function steps.create(folder, rate, uri, control, ...)
-  assert(create_session(folder, "test", tonumber(rate)), "cannot create a project")
-  local tracks = Session:new_audio_track(1, 1, nil, 1, "Input", ARDOUR.PresentationInfo.max_order,
-                                         ARDOUR.TrackMode.Normal, false)
+local function prepend(track, processor, name)
+  assert(not processor:isnil(), "cannot load " .. name)
+  assert(track:add_processor_by_index(processor, 0, nil, true) == 0, "cannot insert " .. name)
+end
+
+local function prepend_script(track, name)
+  prepend(track, ARDOUR.LuaAPI.new_luaproc(Session, name), name)
+end
+
+-- Adds a plugin that plays a lane: FRAME VALUE FRAME VALUE...
+local function prepend_automated(track, uri, control, ...)
   local insert = ARDOUR.LuaAPI.new_plugin(Session, uri, ARDOUR.PluginType.LV2, "")
-  assert(not insert:isnil(), "cannot load " .. uri)
-  assert(tracks:front():add_processor_by_index(insert, 0, nil, true) == 0, "cannot insert " .. uri)
+  prepend(track, insert, uri)
 
   local nth, port = find_control(insert:to_insert():plugin(0), control)
   local _, events = ARDOUR.LuaAPI.plugin_automation(insert, nth)
@@ -34,6 +39,30 @@ function steps.create(folder, rate, uri, control, ...)
   local parameter = Evoral.Parameter(ARDOUR.AutomationType.PluginAutomation, 0, port)
   local lane = insert:to_automatable():automation_control(parameter, false)
   lane:set_automation_state(ARDOUR.AutoState.Play)
+end
+
+-- Saves a project whose one audio track goes through a plugin.
+function steps.audio(folder, rate, ...)
+  assert(create_session(folder, "test", tonumber(rate)), "cannot create a project")
+  local tracks = Session:new_audio_track(1, 1, nil, 1, "Input", ARDOUR.PresentationInfo.max_order,
+                                         ARDOUR.TrackMode.Normal, false)
+  prepend_automated(tracks:front(), ...)
+  Session:save_state("", false, false, false, false, false)
+end
+
+-- Saves a project whose one MIDI track has a plugin between the scripts in ardour_scripts.
+function steps.midi(folder, rate, ...)
+  assert(create_session(folder, "test", tonumber(rate)), "cannot create a project")
+  local midi = ARDOUR.ChanCount(ARDOUR.DataType("midi"), 1)
+  local track = Session:new_midi_track(midi, midi, false, ARDOUR.PluginInfo(), nil, nil, 1, "Keys",
+                                       ARDOUR.PresentationInfo.max_order, ARDOUR.TrackMode.Normal,
+                                       false):front()
+  prepend_script(track, "Instrument")
+  prepend_automated(track, ...)
+  prepend_script(track, "Keyboard")
+  for side = 0, 1 do
+    track:output():audio(side):connect(Session:master_out():input():audio(side):name())
+  end
   Session:save_state("", false, false, false, false, false)
 end
 

@@ -2,6 +2,7 @@
 from __future__ import annotations
 
 import os
+import shutil
 import subprocess
 import tempfile
 from collections.abc import Sequence
@@ -9,6 +10,8 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import sound
+
+Lane = Sequence[tuple[int, float]]
 
 TICKS_PER_FRAME = 282240000 // sound.RATE  # Ardour's "superclock"
 FORMAT_ID = "de21f000-0000-4000-8000-000000000001"
@@ -71,7 +74,28 @@ def _add_region(project: Path, samples: Sequence[float]) -> None:
     document.write(project / "test.ardour")
 
 
-def render(uri: str, control: str, lane: Sequence[tuple[int, float]], samples: Sequence[float],
+def _render(track: str, uri: str, control: str, lane: Lane, samples: Sequence[float],
+            bundles: Sequence[Path]) -> list[Sequence[float]]:
+    lv2_path = os.pathsep.join(map(str, [*bundles, sound.ENVIRONMENT["LV2_PATH"]]))
+    with tempfile.TemporaryDirectory() as name:
+        home = Path(name)
+        config = home / ".config/ardour7"
+        shutil.copytree(Path(__file__).with_name("ardour_scripts"), config / "scripts")
+        (config / "export").mkdir()
+        (config / "export/float.format").write_text(FORMAT)
+        (config / "export/float.preset").write_text(PRESET)
+
+        project = home / "project"
+        points = (number for point in lane for number in point)
+        _step(home, lv2_path, track, project, sound.RATE, uri, control, *points)
+        if track == "audio":
+            _add_region(project, samples)
+        _step(home, lv2_path, "export", project, PRESET_ID, len(samples))
+        [exported] = (project / "export").glob("*.wav")
+        return sound.read(exported, 2)
+
+
+def render(uri: str, control: str, lane: Lane, samples: Sequence[float],
            bundles: Sequence[Path] = ()) -> Sequence[float]:
     """Returns the left side of the master bus, for `samples` on a mono track with the plugin.
 
@@ -79,18 +103,9 @@ def render(uri: str, control: str, lane: Sequence[tuple[int, float]], samples: S
     joins with ramps and rounds to beat ticks of 12.5 frames. The plugin may be in the built
     bundle, in /usr/lib/lv2, or in one of the `bundles` folders.
     """
-    lv2_path = os.pathsep.join(map(str, [*bundles, sound.ENVIRONMENT["LV2_PATH"]]))
-    with tempfile.TemporaryDirectory() as name:
-        home = Path(name)
-        presets = home / ".config/ardour7/export"
-        presets.mkdir(parents=True)
-        (presets / "float.format").write_text(FORMAT)
-        (presets / "float.preset").write_text(PRESET)
+    return _render("audio", uri, control, lane, samples, bundles)[0]
 
-        project = home / "project"
-        points = (number for point in lane for number in point)
-        _step(home, lv2_path, "create", project, sound.RATE, uri, control, *points)
-        _add_region(project, samples)
-        _step(home, lv2_path, "export", project, PRESET_ID, len(samples))
-        [exported] = (project / "export").glob("*.wav")
-        return sound.read(exported, 2)[0]
+
+def render_midi(uri: str, control: str, lane: Lane) -> list[Sequence[float]]:
+    """Returns a second of both sides of ardour_scripts/instrument.lua, after the plugin."""
+    return _render("midi", uri, control, lane, [0.0] * sound.RATE, ())

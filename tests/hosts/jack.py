@@ -32,6 +32,7 @@ for function, result, *arguments in (
         (lib.jack_activate, c_int, c_void_p),
         (lib.jack_set_process_callback, c_int, c_void_p, Process, c_void_p),
         (lib.jack_port_register, c_void_p, c_void_p, c_char_p, c_char_p, c_ulong, c_ulong),
+        (lib.jack_port_by_name, c_void_p, c_void_p, c_char_p),
         (lib.jack_port_connected, c_int, c_void_p),
         (lib.jack_port_get_buffer, c_void_p, c_void_p, c_uint32),
         (lib.jack_connect, c_int, c_void_p, c_char_p, c_char_p),
@@ -104,8 +105,9 @@ class Graph(ExitStack):
         lib.jack_activate(client)
 
         ends = [f"probe-{peer}:port".encode(), f"plugin:{peer}".encode()]
+        wait_for(f"jalv's port {peer}", lambda: lib.jack_port_by_name(client, ends[1]))
         ends = ends if flags == PORT_IS_OUTPUT else ends[::-1]
-        wait_for(f"jalv's port {peer}", lambda: lib.jack_connect(client, *ends) == 0)
+        wait_for("jalv to activate", lambda: lib.jack_connect(client, *ends) == 0)
 
     def record_signal(self, symbol: str) -> list[float]:
         """Returns a list that grows with a port's samples."""

@@ -5,7 +5,7 @@ import math
 import os
 import subprocess
 from array import array
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 RATE = 48000
@@ -41,6 +41,16 @@ def smoothstep(start: float, goal: float, n_elapsed: int, n_frames: int = 2400) 
     """Returns the default curve, `n_elapsed` frames into a step."""
     u = min(max(n_elapsed / n_frames, 0.0), 1.0)
     return start + (goal - start) * (3 * u**2 - 2 * u**3)
+
+
+def glide(start: int, goal: int, first_frame: int) -> Iterator[tuple[int, int]]:
+    """Yields the (frame, value) of each message of a default MIDI glide: 50 ms, every 2 ms."""
+    held = start
+    for elapsed in range(0, 2400 + 96, 96):
+        value = int(smoothstep(start, goal, elapsed + 1) + 0.5)
+        if value != held:
+            yield first_frame + elapsed, value
+        held = value
 
 
 def largest_error(samples: Sequence[float], expected: Sequence[float]) -> float:

@@ -1,4 +1,4 @@
-"""Gain automation in headless Ardour."""
+"""The gain and MIDI plugins in headless Ardour."""
 import unittest
 
 import ardour
@@ -6,6 +6,12 @@ import sound
 
 # The zipper figure's sweep as a lane: straight ramps between 0 and -24 dB, twice a second.
 RAMPS = [(frame, -24.0 * (frame // 12000 % 2)) for frame in range(0, 96001, 12000)]
+
+
+def changes(samples):
+    """The (frame, value) of each MIDI message that one side of the instrument shows."""
+    return [(frame, round(now * 128))
+            for frame, (before, now) in enumerate(zip([0, *samples], samples)) if now != before]
 
 
 class ArdourTest(unittest.TestCase):
@@ -28,3 +34,18 @@ class ArdourTest(unittest.TestCase):
         self.assertEqual(left[4800:47000], tone[4800:47000])
         self.assertEqual(set(left[48000 + 2400 + 1024:]), {0.0})
         self.assertAlmostEqual(left[49212] / tone[49212], 0.5, delta=0.05)
+
+    def test_midi_smooths_the_wheel_and_passes_the_note(self):
+        wheel, note = ardour.render_midi("urn:dezip:midi", "Time", [(0, 50)])
+        self.assertEqual(changes(wheel), list(sound.glide(0, 127, 12000)))
+        self.assertEqual(changes(note), [(9700, 60), (13000, 0)])
+
+    def test_control_midi_sends_a_lane_in_place_of_the_tracks_events(self):
+        lane = [(0, 0), (24550, 0), (24575, 1)]  # The step ends just before a block
+        wheel, note = ardour.render_midi("urn:dezip:control-midi", "In", lane)
+        self.assertEqual(changes(wheel), list(sound.glide(0, 127, 24 * 1024)))
+        self.assertEqual(changes(note), [])
+
+    def test_cv_is_refused_as_the_manual_says(self):
+        with self.assertRaisesRegex(ardour.ArdourError, "cannot load urn:dezip:control-cv"):
+            ardour.render("urn:dezip:control-cv", "In", [(0, 0)], sound.tone(0.1))

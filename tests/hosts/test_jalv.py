@@ -7,16 +7,6 @@ import sound
 CC, NOTE_ON, BEND = 0xB0, 0x90, 0xE0
 
 
-def glide(start, goal, first_frame):
-    """The (frame, value) of each message of a default glide: 50 ms, sampled every 2 ms."""
-    held = start
-    for elapsed in range(0, 2400 + 96, 96):
-        value = int(sound.smoothstep(start, goal, elapsed + 1) + 0.5)
-        if value != held:
-            yield first_frame + elapsed, value
-        held = value
-
-
 class JalvTest(unittest.TestCase):
     def start(self, uri, **controls):
         graph = jack.Graph()
@@ -25,15 +15,22 @@ class JalvTest(unittest.TestCase):
         return graph
 
     def check_cv_step(self, commands, n_frames):
-        graph = self.start("urn:dezip:control-cv", **{"in": 0.25})
+        graph = self.start("urn:dezip:control-cv")
         live = graph.record_signal("out")
-        graph.run_for(4 * jack.PERIOD)
-        for command in [*commands, "set in 0.75"]:
-            graph.command(command)
-        jack.wait_for("the goal", lambda: live[-1] == 0.75)
-        graph.run_for(jack.PERIOD)
 
-        samples = live[2 * jack.PERIOD:]
+        def move_to(goal):
+            graph.command(f"set in {goal}")
+            jack.wait_for("the goal", lambda: live and live[-1] == goal)
+            graph.run_for(2 * jack.PERIOD)
+
+        # jalv may put out zeros while it loads a preset, so the move that counts is the second.
+        for command in commands:
+            graph.command(command)
+        move_to(0.25)
+        n_skipped = graph.n_frames - jack.PERIOD
+        move_to(0.75)
+
+        samples = live[n_skipped:]
         first_change = next(i for i, sample in enumerate(samples) if sample != 0.25)
         start = first_change - first_change % jack.PERIOD
         expected = [sound.smoothstep(0.25, 0.75, i + 1 - start, n_frames)
@@ -54,9 +51,10 @@ class JalvTest(unittest.TestCase):
                    (2001, bytes([0xF0, 0x7D, 1, 2, 3, 0xF7]))]
         steps = [(1000, bytes([CC, 74, 127])), (1111, bytes([BEND + 1, 0, 64]))]
         expected = sorted(
-            passing + [(frame, bytes([CC, 74, value])) for frame, value in glide(0, 127, 1000)] +
+            passing +
+            [(frame, bytes([CC, 74, value])) for frame, value in sound.glide(0, 127, 1000)] +
             [(frame, bytes([BEND + 1, value % 128, value // 128]))
-             for frame, value in glide(16383, 8192, 1111)])
+             for frame, value in sound.glide(16383, 8192, 1111)])
 
         graph = self.start("urn:dezip:midi")
         events = graph.record_midi("midi_out")
@@ -75,4 +73,4 @@ class JalvTest(unittest.TestCase):
 
         start = events[0][0] - events[0][0] % jack.PERIOD
         self.assertEqual(events, [(frame, bytes([CC + 2, 11, value]))
-                                  for frame, value in glide(0, 127, start)])
+                                  for frame, value in sound.glide(0, 127, start)])
