@@ -27,10 +27,18 @@ mix(double y_start, double y_end, double share)
                      : y_end - half_span * (2.0 * (1.0 - share));
 }
 
+/// A sine's rounding must neither miss the end nor pass it.
+static double
+end_exactly(double u, double share)
+{
+  return u < 1.0 ? lesser(share, 1.0) : 1.0;
+}
+
+/// Beyond 1e15 wobbles, a double cannot tell where in one it is.
 static double
 wobble_count(double n)
 {
-  return isfinite(n) ? tame(n) : 0.0;
+  return isfinite(n) ? clamp(n, -1e15, 1e15) : 0.0;
 }
 
 double
@@ -48,15 +56,15 @@ dezip_ease_smoothstep(double x, double x_start, double x_end, double y_start, do
 double
 dezip_ease_accelerate_sine(double x, double x_start, double x_end, double y_start, double y_end)
 {
-  // cos(π/2) is not quite 0 in floating point.
   const double u = progress(x, x_start, x_end);
-  return mix(y_start, y_end, u < 1.0 ? shape_accelerate_sine(u) : 1.0);
+  return mix(y_start, y_end, end_exactly(u, shape_accelerate_sine(u)));
 }
 
 double
 dezip_ease_decelerate_sine(double x, double x_start, double x_end, double y_start, double y_end)
 {
-  return mix(y_start, y_end, shape_decelerate_sine(progress(x, x_start, x_end)));
+  const double u = progress(x, x_start, x_end);
+  return mix(y_start, y_end, end_exactly(u, shape_decelerate_sine(u)));
 }
 
 double

@@ -40,10 +40,14 @@ chase_in_mode(Smoother* self, DezipMode mode, const float* goals, float* out, ui
   const double minimum = self->scale.minimum;
   const double maximum = self->scale.maximum;
 
+  // A segment at its law's usual tempo always has the same first frame, rising or falling.
   double shares[2] = {0.0, 0.0};
-  if (mode == DEZIP_EXPONENTIAL) {
-    shares[0] = decay_share(decay_tempo(&pace, false) * period);
-    shares[1] = decay_share(decay_tempo(&pace, true) * period);
+  CubicWeights weights[2];
+  for (int falling = 0; falling < 2; ++falling) {
+    weights[falling] = cubic_weights(pace.per_time[falling] * period);
+    if (mode == DEZIP_EXPONENTIAL) {
+      shares[falling] = decay_share(decay_tempo(&pace, falling) * period);
+    }
   }
 
   State state = dz_motion_state(motion);
@@ -72,7 +76,8 @@ chase_in_mode(Smoother* self, DezipMode mode, const float* goals, float* out, ui
     last_start = state;
     last_goal = goal;
     if (segment.kind == SEGMENT_CUBIC) {
-      state = cubic_state(&segment, u);
+      const bool is_usual = segment.tempo == pace.per_time[segment.falling];
+      state = cubic_state(&segment, is_usual ? weights[segment.falling] : cubic_weights(u));
     } else if (segment.kind == SEGMENT_DECAY) {
       state.position = decay_position(&segment, shares[0]);
       if (shares[0] != shares[1]) {

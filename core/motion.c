@@ -128,7 +128,8 @@ dz_motion_set_times(Motion* motion, double rise_time, double fall_time)
 
   // A segment that turns moves both ways, so it can keep its shape only if both times scale alike.
   const double time = pace->time[segment->falling];
-  if (time == 0.0 || (segment->turns && rise_time * old.time[1] != fall_time * old.time[0])) {
+  const bool turns = segment->kind == SEGMENT_CUBIC && cubic_turns(segment);
+  if (time == 0.0 || (turns && rise_time * old.time[1] != fall_time * old.time[0])) {
     dz_motion_replan(motion);
   } else if (time != old.time[segment->falling]) {
     fold_frames(motion);
@@ -225,7 +226,7 @@ dz_motion_position(const Motion* motion, double u)
   case SEGMENT_LINE:
     return line_position(segment, u);
   case SEGMENT_CUBIC:
-    return cubic_position(segment, u);
+    return cubic_position(segment, cubic_weights(u));
   case SEGMENT_DECAY:
     return u > 0.0 ? decay_position(segment, decay_share(u)) : segment->start;
   case SEGMENT_TRAIN:
@@ -235,13 +236,25 @@ dz_motion_position(const Motion* motion, double u)
   }
 }
 
+void
+dz_motion_positions(const Motion* motion, double points[N_POINTS])
+{
+  if (motion->segment.kind == SEGMENT_TRAIN) {
+    dz_train_positions(&motion->train, motion->mode, points);
+  } else {
+    for (int k = 0; k < N_POINTS; ++k) {
+      points[k] = dz_motion_position(motion, points[k]);
+    }
+  }
+}
+
 State
 dz_motion_state(const Motion* motion)
 {
   const Segment* const segment = &motion->segment;
   const double u = motion_phase(motion);
   if (segment->kind == SEGMENT_CUBIC) {
-    return cubic_state(segment, u);
+    return cubic_state(segment, cubic_weights(u));
   }
 
   State state = state_at_rest(dz_motion_position(motion, u));

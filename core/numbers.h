@@ -18,6 +18,10 @@
 /// Distances under this are no distance. It is far below any float, yet safe to divide by.
 #define NO_DISTANCE 1e-60
 
+enum {
+  N_POINTS = 8, ///< How many points of a motion are worked out together, for a fit
+};
+
 #if defined(__GNUC__)
 #  define ALWAYS_INLINE inline __attribute__((always_inline))
 #  define NEVER_INLINE __attribute__((noinline))

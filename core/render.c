@@ -2,7 +2,7 @@
 
 // Renders a block of samples, span by span.
 
-#include "smoother.h"
+#include "span.h"
 
 /// Writes `n_frames` of a span that has a kernel.
 static ALWAYS_INLINE void
@@ -14,9 +14,11 @@ run_kernel(Smoother* self, float* out, uint32_t n_frames)
 
   self->motion.n_frames += n_frames;
   if (span->kind == SPAN_CUBIC) {
-    (end <= span->n_safe ? kernels->cubic : kernels->clamped_cubic)(span, out, n_frames);
+    kernels->cubic(span, out, n_frames);
   } else if (span->kind == SPAN_DECAY) {
     kernels->decay(span, out, n_frames);
+  } else if (span->kind == SPAN_CLAMPED_CUBIC) {
+    kernels->clamped_cubic(span, out, n_frames);
   } else {
     kernels->fit(span, out, n_frames);
   }

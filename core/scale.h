@@ -9,7 +9,7 @@
 #define DEZIP_SCALE_H
 
 #include "dezip.h"
-#include "numbers.h"
+#include "elementary.h"
 
 /// The logarithmic scale is asinh(value / this): even in octaves above −120 dB, linear below.
 #define LOG_KNEE 1e-6
@@ -56,6 +56,22 @@ scale_level(const Scale* scale, double position)
   // Away from 0 this is as exact as sinh(), and several times as fast.
   const double growth = exp(fabs(position));
   return copysign(0.5 * LOG_KNEE * (growth - 1.0 / growth), position);
+}
+
+/// Replaces positions with their levels, to within 1e-21 where those are near 0.
+static inline void
+scale_levels(const Scale* scale, double points[N_POINTS])
+{
+  if (scale->kind != DEZIP_SCALE_LOGARITHMIC) {
+    return;
+  }
+  for (int k = 0; k < N_POINTS; ++k) {
+    points[k] = clamp(points[k] * (1.0 / LN_2), -1000.0, 1000.0);
+  }
+  for (int k = 0; k < N_POINTS; ++k) {
+    const double growth = power_of_2(points[k]);
+    points[k] = 0.5 * LOG_KNEE * (growth - 1.0 / growth);
+  }
 }
 
 /// d level / d position

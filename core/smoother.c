@@ -113,7 +113,8 @@ dz_smoother_value(const Smoother* self)
   if (!motion_is_moving(&self->motion)) {
     return self->goal;
   }
-  const double level = smoother_level(self, motion_phase(&self->motion));
+  const double position = dz_motion_position(&self->motion, motion_phase(&self->motion));
+  const double level = scale_level(&self->scale, position);
   return scale_value(&self->scale, clamp(level, self->lowest, self->highest));
 }
 

@@ -63,22 +63,11 @@ smoother_use_rate(Smoother* self, double rate)
   return true;
 }
 
-/// The level at phase `u` of the present segment.
-static inline double
-smoother_level(const Smoother* self, double u)
-{
-  return scale_level(&self->scale, dz_motion_position(&self->motion, u));
-}
-
 /// Sets a finite goal. Returns whether that changed the present segment.
 bool
 dz_smoother_set_goal(Smoother* self, double goal);
 
 double
 dz_smoother_value(const Smoother* self);
-
-/// Fills in the span that starts with the next frame of a moving smoother.
-void
-dz_smoother_plan_span(Smoother* self);
 
 #endif

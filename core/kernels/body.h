@@ -9,7 +9,7 @@
 #include "kernels.h"
 #include "numbers.h"
 
-#include <string.h>
+_Static_assert(WIDTH <= MAX_WIDTH, "a decay reads a whole vector of powers");
 
 typedef struct {
   Vec c[FIT_DEGREE + 1];
@@ -94,18 +94,24 @@ polynomial(const Span* span, int degree, bool clamped, float* out, uint32_t n)
     return;
   }
 
-  Vec even = first;
-  Vec odd = vec_add(first, vec_set(WIDTH));
-  size_t i = 0;
-#pragma GCC unroll 2
-  for (; i + 2 * (size_t)WIDTH <= n; i += 2 * (size_t)WIDTH) {
-    vec_store(out + i, polynomial_at(&p, degree, clamped, even));
-    vec_store(out + i + WIDTH, polynomial_at(&p, degree, clamped, odd));
-    even = vec_add(even, vec_set(2 * WIDTH));
-    odd = vec_add(odd, vec_set(2 * WIDTH));
+  // Four indices are stepped apart, so that no vector waits for the addition before it.
+  Vec indices[4];
+#pragma GCC unroll 4
+  for (size_t k = 0; k < 4; ++k) {
+    indices[k] = vec_add(first, vec_set((float)(k * WIDTH)));
   }
-  if (i + WIDTH < n) {
-    vec_store(out + i, polynomial_at(&p, degree, clamped, even));
+
+  size_t i = 0;
+  for (; i + 4 * (size_t)WIDTH <= n; i += 4 * (size_t)WIDTH) {
+#pragma GCC unroll 4
+    for (size_t k = 0; k < 4; ++k) {
+      vec_store(out + i + k * WIDTH, polynomial_at(&p, degree, clamped, indices[k]));
+      indices[k] = vec_add(indices[k], vec_set(4 * WIDTH));
+    }
+  }
+  for (Vec index = indices[0]; i + WIDTH < n; i += WIDTH) {
+    vec_store(out + i, polynomial_at(&p, degree, clamped, index));
+    index = vec_add(index, vec_set(WIDTH));
   }
   if (i < n) {
     const Vec last = vec_add(first, vec_set((float)(int32_t)(n - WIDTH)));
@@ -131,42 +137,54 @@ fit(const Span* span, float* out, uint32_t n)
   polynomial(span, FIT_DEGREE, true, out, n);
 }
 
-/// Writes a whole row of a decay.
-static TARGET ALWAYS_INLINE void
-decay_row(const float* powers, double gap, Vec base, Vec low, Vec high, float* out)
+typedef struct {
+  Vec gap, base, low, high;
+} Decay;
+
+static TARGET ALWAYS_INLINE Vec
+decay_at(const Decay* d, const float* powers)
 {
-  const Vec scale = vec_set((float)gap);
-#pragma GCC unroll 8
-  for (size_t i = 0; i < DECAY_ROW; i += WIDTH) {
-    vec_store(out + i, vec_clamp(vec_mul_add(vec_load(powers + i), scale, base), low, high));
+  return vec_clamp(vec_mul_add(vec_load(powers), d->gap, d->base), d->low, d->high);
+}
+
+/// Writes `n` frames from within one row.
+static TARGET ALWAYS_INLINE void
+decay_part(const Decay* d, const float* powers, float* out, uint32_t n)
+{
+  if (n < WIDTH) {
+    store_first(out, n, decay_at(d, powers));
+    return;
   }
+#pragma GCC unroll 4
+  for (size_t i = 0; i + WIDTH < n; i += WIDTH) {
+    vec_store(out + i, decay_at(d, powers + i));
+  }
+  vec_store(out + n - WIDTH, decay_at(d, powers + n - WIDTH));
 }
 
 static TARGET void
 decay(Span* span, float* out, uint32_t n)
 {
-  const Vec base = vec_set(span->base);
-  const Vec low = vec_set(span->low);
-  const Vec high = vec_set(span->high);
   const double ratio = span->row_ratio;
   double gap = span->gap;
+  Decay d = {vec_set((float)gap), vec_set(span->base), vec_set(span->low), vec_set(span->high)};
 
-  for (uint32_t column = span->index % DECAY_ROW; n; column = 0) {
-    for (; !column && n >= DECAY_ROW; n -= DECAY_ROW, out += DECAY_ROW) {
-      decay_row(span->powers, gap, base, low, high, out);
-      gap *= ratio;
-    }
-    if (!n) {
-      break;
-    }
-
-    float row[DECAY_ROW];
-    decay_row(span->powers, gap, base, low, high, row);
+  const uint32_t column = span->index % DECAY_ROW;
+  if (column) {
     const uint32_t n_part = n < DECAY_ROW - column ? n : DECAY_ROW - column;
-    memcpy(out, row + column, n_part * sizeof(float));
+    decay_part(&d, span->powers + column, out, n_part);
     gap *= column + n_part == DECAY_ROW ? ratio : 1.0;
     out += n_part;
     n -= n_part;
+  }
+  for (; n >= DECAY_ROW; n -= DECAY_ROW, out += DECAY_ROW) {
+    d.gap = vec_set((float)gap);
+    decay_part(&d, span->powers, out, DECAY_ROW);
+    gap *= ratio;
+  }
+  if (n) {
+    d.gap = vec_set((float)gap);
+    decay_part(&d, span->powers, out, n);
   }
   span->gap = gap;
 }

@@ -16,17 +16,19 @@
 #endif
 
 enum {
-  SPAN_MAX_LENGTH = 2048, ///< Short enough for float arithmetic to stay well within law 2
+  SPAN_MAX_LENGTH = 8192, ///< Over this many frames, terms too small for a float stay negligible
   FIT_MAX_LENGTH = 1024,
   FIT_DEGREE = 7,
   DECAY_ROW = 32,
+  MAX_WIDTH = 8, ///< Floats in the widest vector
 };
 
 typedef enum {
-  SPAN_EXACT, ///< No kernel: each frame is computed in double
-  SPAN_CUBIC, ///< base + Σ c[k] iᵏ, to k = 3
-  SPAN_FIT,   ///< base + Σ c[k] tᵏ, to k = 7, where t = (i − centre) · per_frame
-  SPAN_DECAY, ///< base + gap · rⁱ
+  SPAN_EXACT,         ///< No kernel: each frame is computed in double
+  SPAN_CUBIC,         ///< base + Σ c[k] iᵏ, to k = 3
+  SPAN_CLAMPED_CUBIC, ///< The same within `low` and `high`, as are the next two
+  SPAN_FIT,           ///< base + Σ c[k] tᵏ, to k = 7, where t = (i − centre) · per_frame
+  SPAN_DECAY,         ///< base + gap · rⁱ
 } SpanKind;
 
 /** A run of frames as a float formula of their index `i` alone.
@@ -37,17 +39,16 @@ typedef struct {
   SpanKind kind;
   uint32_t index; ///< Of the next frame
   uint32_t length;
-  uint32_t n_safe; ///< Of a cubic: how many frames surely need no clamp
   float base;
   float low;
   float high;
   float c[FIT_DEGREE + 1];
   float centre;
   float per_frame;
-  double gap;              ///< At the start of the row of `index`
-  double row_ratio;        ///< r^DECAY_ROW
-  double phase_per_frame;  ///< What `powers` and `row_ratio` were computed for
-  float powers[DECAY_ROW]; ///< rⁱ
+  double gap;                          ///< At the start of the row of `index`
+  double row_ratio;                    ///< r^DECAY_ROW
+  double phase_per_frame;              ///< What `powers` and `row_ratio` were computed for
+  float powers[DECAY_ROW + MAX_WIDTH]; ///< rⁱ, and room to load a vector from any of them
 } Span;
 
 /// The span kernels write `n` frames from `span->index` on, and leave the index alone.

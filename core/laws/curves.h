@@ -9,57 +9,104 @@
 
 #define CURVE_N_WOBBLES 4.0
 
-// Elastic arrives after a quarter, and at this depth its swing takes up the speed of arrival.
-#define ELASTIC_ARRIVAL 0.25
-#define ELASTIC_DEPTH 0.375
+/// An easing function that carries a step to its goal by `arrival`, and a wobble about the goal.
+typedef struct {
+  DezipEase approach;
+  DezipEase wobble;
+  double arrival;
+  double depth; ///< Of the wobble, as a share of the step
+} Curve;
 
-#define BOUNCE_ARRIVAL 0.5
-#define BOUNCE_DEPTH 0.25
-
-/// Returns the share of a step covered at `u`.
-static inline double
-curve_share(DezipMode mode, double u)
+static inline const Curve*
+curve_of(DezipMode mode)
 {
-  switch (mode) {
-  case DEZIP_ACCELERATE:
-    return shape_accelerate_sine(u);
-  case DEZIP_DECELERATE:
-    return shape_decelerate_sine(u);
-  case DEZIP_GRAVITY:
-    return shape_accelerate_exponential(u);
-  case DEZIP_BOW:
-    return shape_bow_string(u);
-  case DEZIP_ELASTIC:
-    if (u < ELASTIC_ARRIVAL) {
-      return shape_accelerate_sine(u / ELASTIC_ARRIVAL);
+  static const Curve curves[] = {
+    [DEZIP_ACCELERATE] = {DEZIP_EASE_ACCELERATE_SINE, .arrival = 1.0},
+    [DEZIP_DECELERATE] = {DEZIP_EASE_DECELERATE_SINE, .arrival = 1.0},
+    [DEZIP_GRAVITY] = {DEZIP_EASE_ACCELERATE_EXPONENTIAL, .arrival = 1.0},
+    [DEZIP_BOW] = {DEZIP_EASE_BOW_STRING, .arrival = 1.0},
+    // At this depth, the swing takes up the speed of arrival.
+    [DEZIP_ELASTIC] = {DEZIP_EASE_ACCELERATE_SINE, DEZIP_EASE_ELASTIC, 0.25, 0.375},
+    [DEZIP_BOUNCE] = {DEZIP_EASE_ACCELERATE_EXPONENTIAL, DEZIP_EASE_BOUNCE, 0.5, -0.25},
+  };
+  return &curves[mode];
+}
+
+/// Replaces each of `n` points with the shape's value there.
+static ALWAYS_INLINE void
+apply_shape(DezipEase shape, int n, double* u)
+{
+  switch (shape) {
+  case DEZIP_EASE_ACCELERATE_SINE:
+    for (int i = 0; i < n; ++i) {
+      u[i] = shape_accelerate_sine(u[i]);
     }
-    u = (u - ELASTIC_ARRIVAL) * (1.0 / (1.0 - ELASTIC_ARRIVAL));
-    return 1.0 + ELASTIC_DEPTH * shape_elastic(u, CURVE_N_WOBBLES);
+    break;
+  case DEZIP_EASE_DECELERATE_SINE:
+    for (int i = 0; i < n; ++i) {
+      u[i] = shape_decelerate_sine(u[i]);
+    }
+    break;
+  case DEZIP_EASE_ACCELERATE_EXPONENTIAL:
+    for (int i = 0; i < n; ++i) {
+      u[i] = shape_accelerate_exponential(u[i]);
+    }
+    break;
+  case DEZIP_EASE_BOW_STRING:
+    for (int i = 0; i < n; ++i) {
+      u[i] = shape_bow_string(u[i]);
+    }
+    break;
+  case DEZIP_EASE_ELASTIC:
+    for (int i = 0; i < n; ++i) {
+      u[i] = shape_elastic(u[i], CURVE_N_WOBBLES);
+    }
+    break;
   default:
-    if (u < BOUNCE_ARRIVAL) {
-      return shape_accelerate_exponential(u / BOUNCE_ARRIVAL);
+    for (int i = 0; i < n; ++i) {
+      u[i] = shape_bounce(u[i], CURVE_N_WOBBLES);
     }
-    u = (u - BOUNCE_ARRIVAL) / (1.0 - BOUNCE_ARRIVAL);
-    return 1.0 - BOUNCE_DEPTH * shape_bounce(u, CURVE_N_WOBBLES);
   }
+}
+
+/// Replaces each of `n` ages, with no joint between them, with the share of a step covered then.
+static ALWAYS_INLINE void
+curve_shares(const Curve* curve, int n, double* u)
+{
+  const bool wobbles = curve->depth != 0.0 && u[n / 2] >= curve->arrival;
+  const double start = wobbles ? curve->arrival : 0.0;
+  const double per_length = 1.0 / (wobbles ? 1.0 - curve->arrival : curve->arrival);
+  for (int i = 0; i < n; ++i) {
+    u[i] = (u[i] - start) * per_length;
+  }
+
+  apply_shape(wobbles ? curve->wobble : curve->approach, n, u);
+  if (wobbles) {
+    for (int i = 0; i < n; ++i) {
+      u[i] = 1.0 + curve->depth * u[i];
+    }
+  }
+}
+
+static inline double
+curve_share(const Curve* curve, double u)
+{
+  curve_shares(curve, 1, &u);
+  return u;
 }
 
 /// Returns the first point after `u` at which the curve changes its formula, or its end.
 static inline double
-curve_next_joint(DezipMode mode, double u)
+curve_next_joint(const Curve* curve, double u)
 {
-  const double hop = (1.0 - BOUNCE_ARRIVAL) / CURVE_N_WOBBLES;
-
-  switch (mode) {
-  case DEZIP_BOW:
-    return u < 0.5 ? 0.5 : 1.0;
-  case DEZIP_ELASTIC:
-    return u < ELASTIC_ARRIVAL ? ELASTIC_ARRIVAL : 1.0;
-  case DEZIP_BOUNCE:
-    return greater(BOUNCE_ARRIVAL, hop * (floor(u / hop) + 1.0));
-  default:
-    return 1.0;
+  if (curve->approach == DEZIP_EASE_BOW_STRING && u < 0.5) {
+    return 0.5;
   }
+  if (curve->wobble != DEZIP_EASE_BOUNCE || u < curve->arrival) {
+    return u < curve->arrival ? curve->arrival : 1.0;
+  }
+  const double hop = (1.0 - curve->arrival) / CURVE_N_WOBBLES;
+  return hop * (floor(u / hop) + 1.0);
 }
 
 #endif

@@ -32,11 +32,10 @@ typedef enum {
 typedef struct {
   SegmentKind kind;
   bool falling;   ///< Which adjust time set its tempo
-  bool turns;     ///< Whether it goes out to `reach` and comes back
   double start;   ///< Position at u = 0
   double end;     ///< Position at u = 1
   double tangent; ///< Of a cubic: d position / du at u = 0
-  double reach;   ///< Of a cubic: the farthest point in the direction of `tangent`
+  double reach;   ///< Of a cubic: how far it may go in the direction of `tangent`
   double tempo;   ///< du/dt, per second
 } Segment;
 
@@ -44,7 +43,7 @@ typedef struct {
 typedef struct {
   double position;
   double velocity; ///< Per second
-  double reach;    ///< How far on it would go before it stops or turns
+  double reach;    ///< How far on it may go before it stops or turns
 } State;
 
 static inline State

@@ -8,30 +8,56 @@
 #include "segment.h"
 #include "shapes.h"
 
-/// start + (end − start)(3u² − 2u³) + tangent · u(1 − u)²
-static inline double
-cubic_position(const Segment* cubic, double u)
+/// A cubic is start + (end − start)(3u² − 2u³) + tangent · u(1 − u)². This is all that `u` decides.
+typedef struct {
+  double distance, distance_slope;
+  double tangent, tangent_slope;
+} CubicWeights;
+
+static inline CubicWeights
+cubic_weights(double u)
 {
   const double rest = 1.0 - u;
-  return cubic->start +
-         ((cubic->end - cubic->start) * shape_smoothstep(u) + cubic->tangent * (u * rest * rest));
+  return (CubicWeights){.distance = shape_smoothstep(u),
+                        .distance_slope = shape_smoothstep_slope(u),
+                        .tangent = u * rest * rest,
+                        .tangent_slope = rest * (1.0 - 3.0 * u)};
+}
+
+static inline double
+cubic_position(const Segment* cubic, CubicWeights at)
+{
+  return cubic->start + ((cubic->end - cubic->start) * at.distance + cubic->tangent * at.tangent);
 }
 
 /// d position / du
 static inline double
-cubic_slope(const Segment* cubic, double u)
+cubic_slope(const Segment* cubic, CubicWeights at)
 {
-  return (cubic->end - cubic->start) * shape_smoothstep_slope(u) +
-         cubic->tangent * ((1.0 - u) * (1.0 - 3.0 * u));
+  return (cubic->end - cubic->start) * at.distance_slope + cubic->tangent * at.tangent_slope;
 }
 
 static inline State
-cubic_state(const Segment* cubic, double u)
+cubic_state(const Segment* cubic, CubicWeights at)
 {
-  const double slope = cubic_slope(cubic, u);
-  return (State){.position = cubic_position(cubic, u),
+  const double slope = cubic_slope(cubic, at);
+  return (State){.position = cubic_position(cubic, at),
                  .velocity = slope * cubic->tempo,
                  .reach = slope * cubic->tangent > 0.0 ? cubic->reach : cubic->end};
+}
+
+/// The slope is (1 − u)(m + (6d − 3m)u), so a cubic turns unless its tangent m is between 0 and 3d.
+static inline bool
+cubic_turns(const Segment* cubic)
+{
+  return cubic->tangent * (3.0 * (cubic->end - cubic->start) - cubic->tangent) < 0.0;
+}
+
+static inline double
+cubic_turning_point(const Segment* cubic)
+{
+  const double m = cubic->tangent;
+  return cubic_position(cubic, cubic_weights(m / (3.0 * m - 6.0 * (cubic->end - cubic->start))));
 }
 
 static inline double
@@ -98,19 +124,18 @@ smoothstep_plan(const Pace* pace, State state, double goal)
     velocity = clamp(velocity, -top_down, top_up);
   }
 
-  // The slope is (1 − u)(m + (6d − 3m)u), so the cubic turns unless m is between 0 and 3d.
+  // It may go as far as the old plan might or the new goal, so it stays within the goals it was
+  // given. Whether it turns is a toss-up under noise, so no branch depends on that at first.
   Segment cubic = smoothstep_direct(pace, state.position, velocity, goal);
-  const double m = cubic.tangent;
-  const double d = goal - state.position;
-  if (m * (3.0 * d - m) >= 0.0) {
-    return cubic;
-  }
+  const double ahead = copysign(1.0, velocity);
+  const double limit = ahead * greater(ahead * state.reach, ahead * goal);
+  const double reaches[2] = {goal, limit};
+  cubic.reach = reaches[cubic_turns(&cubic)];
 
-  // It may go as far as the old plan or the new goal, and so stays within the goals it was given.
-  cubic.turns = true;
-  cubic.reach = cubic_position(&cubic, m / (3.0 * m - 6.0 * d));
-  const double limit = velocity < 0.0 ? lesser(state.reach, goal) : greater(state.reach, goal);
-  if (may_turn && (limit - cubic.reach) * velocity >= 0.0) {
+  // No cubic goes out farther than a third of its tangent.
+  const bool has_room = fabs(cubic.tangent) <= 3.0 * fabs(limit - state.position);
+  if ((may_turn && has_room) || !cubic_turns(&cubic) ||
+      (may_turn && (limit - cubic_turning_point(&cubic)) * ahead >= 0.0)) {
     return cubic;
   }
 

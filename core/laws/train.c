@@ -47,7 +47,7 @@ find_stride(const Train* train, DezipMode mode)
   const double to_room = 1.0 / TRAIN_MAX_CURVES - train->ages[train->n_curves - 1];
   double stride = to_room > 0.0 ? to_room : 1.0;
   for (int i = 0; i < train->n_curves; ++i) {
-    stride = lesser(stride, curve_next_joint(mode, train->ages[i]) - train->ages[i]);
+    stride = lesser(stride, curve_next_joint(curve_of(mode), train->ages[i]) - train->ages[i]);
   }
   return stride;
 }
@@ -90,10 +90,31 @@ dz_train_position(const Train* train, DezipMode mode, int axis, double u)
 {
   double moved = 0.0;
   for (int i = 0; i < train->n_curves; ++i) {
-    const double share = curve_share(mode, train->ages[i] + u * train->stride);
+    const double share = curve_share(curve_of(mode), train->ages[i] + u * train->stride);
     moved += (train->stops[i + 1][axis] - train->stops[i][axis]) * share;
   }
   return train->stops[0][axis] + moved;
+}
+
+void
+dz_train_positions(const Train* train, DezipMode mode, double points[N_POINTS])
+{
+  double moved[N_POINTS] = {0.0};
+  for (int i = 0; i < train->n_curves; ++i) {
+    double shares[N_POINTS];
+    for (int k = 0; k < N_POINTS; ++k) {
+      shares[k] = train->ages[i] + points[k] * train->stride;
+    }
+    curve_shares(curve_of(mode), N_POINTS, shares);
+    for (int k = 0; k < N_POINTS; ++k) {
+      moved[k] += (train->stops[i + 1][0] - train->stops[i][0]) * shares[k];
+    }
+  }
+
+  const double start = train->stops[0][0];
+  for (int k = 0; k < N_POINTS; ++k) {
+    points[k] = start + moved[k];
+  }
 }
 
 double
@@ -102,11 +123,12 @@ dz_train_slope(const Train* train, DezipMode mode, int axis, double u)
   // A second-order difference on the side where the segment goes on: good to 1e-8 of the step.
   const double h = (u < 0.5 ? 1.0 : -1.0) * lesser(1e-6, 0.25 * train->stride);
 
+  const Curve* const curve = curve_of(mode);
   double slope = 0.0;
   for (int i = 0; i < train->n_curves; ++i) {
     const double age = train->ages[i] + u * train->stride;
-    const double rise = 4.0 * curve_share(mode, age + h) - 3.0 * curve_share(mode, age) -
-                        curve_share(mode, age + 2.0 * h);
+    const double rise = 4.0 * curve_share(curve, age + h) - 3.0 * curve_share(curve, age) -
+                        curve_share(curve, age + 2.0 * h);
     slope += (train->stops[i + 1][axis] - train->stops[i][axis]) * rise;
   }
   return slope * train->stride / (2.0 * h);

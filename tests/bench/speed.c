@@ -148,7 +148,9 @@ measure_speed(const char* only)
   // Cases take turns, so all see the same machine. The first round only gets them moving.
   for (int round = 0; round < N_ROUNDS; ++round) {
     for (Case* c = cases; c < cases + n_cases; ++c) {
-      if (c->n_frames > 1 || round % 8 == 0) {
+      // Long blocks get several rounds in a row: one is too few calls to warm the caches.
+      const uint32_t n_rounds = c->n_frames > 1 ? 1 + c->n_frames / 512 : round % 8 == 0;
+      for (uint32_t i = 0; i < n_rounds; ++i) {
         const double time = run_round(c);
         c->best = round ? fmin(c->best, time) : c->best;
       }

@@ -68,6 +68,9 @@ def configure(cnf: ConfigurationContext) -> None:
     else:
         env.append_value("CFLAGS", "-fPIC")
     env.MODULE_SUFFIX = {"pe": ".dll", "mac-o": ".dylib"}.get(env.DEST_BINFMT, ".so")
+    # Packing neighbouring doubles into vectors lengthens the smoothers' chains of dependent steps.
+    if supports(cnf, "-fno-tree-slp-vectorize"):
+        env.append_value("CFLAGS", "-fno-tree-slp-vectorize")
     if supports(cnf, "-flto"):
         env.CFLAGS_LTO = ["-flto"]
         env.LINKFLAGS_LTO = ["-flto", "-O2"] + EXACT_MATHS

@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: ISC
+
+// What the planners of spans share: the way from double to the floats that the kernels work in.
+
+#ifndef DEZIP_SPAN_H
+#define DEZIP_SPAN_H
+
+#include "smoother.h"
+
+// Within these sizes, float arithmetic neither overflows nor loses a move to to_term().
+#define SPAN_MIN_SIZE 1e-10
+#define SPAN_MIN_LEVEL 1e-20
+#define SPAN_MAX_LEVEL 1e30
+
+/// Rounds to a multiple of about 1e-30, so that no sum of terms can be subnormal.
+static inline float
+to_term(double value)
+{
+  const double lifted = value + 0x1p-47;
+  return (float)(lifted - 0x1p-47);
+}
+
+/// Splits `level` into a float and what that leaves over.
+static inline void
+span_set_base(Span* span, double level)
+{
+  span->base = to_term(level);
+  span->c[0] = to_term(level - (double)span->base);
+}
+
+static inline void
+smoother_bound_span(Smoother* self, double turns)
+{
+  const Scale* const scale = &self->scale;
+  self->span.low = to_float(flush(clamp(self->lowest - turns, scale->minimum, scale->maximum)));
+  self->span.high = to_float(flush(clamp(self->highest - turns, scale->minimum, scale->maximum)));
+}
+
+static inline double
+segment_size(const Segment* segment)
+{
+  return fabs(segment->end - segment->start) + fabs(segment->tangent);
+}
+
+/// Fills in the span that starts with the next frame of a moving smoother.
+void
+dz_smoother_plan_span(Smoother* self);
+
+/// Shortens an exact span to what a polynomial can follow, and makes it a fit if there is one.
+void
+dz_smoother_fit_span(Smoother* self);
+
+#endif
