@@ -72,10 +72,13 @@ END_TEST
 START_TEST(law_7_a_ramp_is_followed)
 {
   Trial trial = trial_of(_i);
-  const double top = trial.mode <= DEZIP_SLEW ? closed_form_top_speed(trial.mode) : 1.0;
-
   for (int round = 0; round < 3 * COUNT(blocks); ++round) {
     const uint32_t block = blocks[round / 3];
+
+    // In modes 4 to 9, what the goal moves between two curves is a step, and law 6 applies to it.
+    const double largest = 1.0 / (0.125 + (double)block / TIME_FRAMES);
+    const double top =
+      fmin(closed_form_top_speed(trial.mode), trial.mode <= DEZIP_SLEW ? HUGE_VAL : largest);
     const double per_frame = (const double[]){0.01, 0.5, 0.99}[round % 3] * top / TIME_FRAMES;
     const DezipSettings settings = {.mode = trial.mode, .time = 0.05, .range = 1.0};
     Subject* const subject = start_at(&trial, RATE, settings, 0.0F);
