@@ -4,6 +4,7 @@
 
 #include "catalog.h"
 #include "layout.h"
+#include "litter.h"
 #include "record.h"
 #include "wrapper.h"
 
@@ -96,14 +97,22 @@ prepare(Wrapper* self, const Request* request, const Catalog* catalog)
 }
 
 static bool
+start_original(Wrapper* self, const Request* request)
+{
+  litter_wipe();
+  return original_instantiate(&self->original, request->rate, self->offer.features) ||
+         fail(request, "the original plugin refuses to start in this host");
+}
+
+static bool
 start(Wrapper* self, const Request* request)
 {
+  // The catalog stays open meanwhile, so that the original is not given its memory.
   Catalog catalog = {0};
-  const bool is_ready = find_original(request, &catalog) && prepare(self, request, &catalog);
+  const bool ok = find_original(request, &catalog) && prepare(self, request, &catalog) &&
+                  start_original(self, request);
   catalog_close(&catalog);
-
-  return is_ready && (original_instantiate(&self->original, request->rate, self->offer.features) ||
-                      fail(request, "the original plugin refuses to start in this host"));
+  return ok;
 }
 
 LV2_Handle
