@@ -87,8 +87,8 @@ run(Args* args, const char** uris)
       *next++ = args->value;
     } else if (id < 0) {
       return id == ARGS_HELP ? EXIT_SUCCESS : EXIT_USAGE;
-    } else if (!*(output = args->value)) {
-      return args_usage_error(args, "--output needs a folder");
+    } else {
+      output = args->value;
     }
   }
 

@@ -7,6 +7,7 @@
 #include "wrap/extra_ports.h"
 
 #include <lv2/atom/atom.h>
+#include <lv2/buf-size/buf-size.h>
 #include <lv2/core/lv2.h>
 
 #include <stdlib.h>
@@ -36,6 +37,15 @@ check_features(const Plugin* plugin)
   }
   lilv_nodes_free(required);
   return need ? alloc_printf("it needs %s", need) : NULL;
+}
+
+static char*
+check_block_length(const Plugin* plugin)
+{
+  LilvNode* const least = record_get(plugin->world, plugin->lilv, LV2_BUF_SIZE__minBlockLength);
+  const int n_frames = lilv_node_is_int(least) ? lilv_node_as_int(least) : 0;
+  lilv_node_free(least);
+  return n_frames > 1 ? alloc_printf("it needs blocks of at least %d frames", n_frames) : NULL;
 }
 
 static bool
@@ -76,6 +86,7 @@ verdict_on_plugin(const Plugin* plugin)
   }
 
   char* reason = check_features(plugin);
+  reason = reason ? reason : check_block_length(plugin);
   for (uint32_t i = 0; !reason && i < plugin->n_ports; ++i) {
     reason = check_port(plugin, &plugin->ports[i]);
   }

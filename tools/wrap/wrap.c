@@ -55,6 +55,7 @@ typedef struct {
   LilvWorld* world;
   const char* folder;
   const char* binary;
+  bool is_default_folder;
 } Context;
 
 static void
@@ -87,6 +88,19 @@ warn_of_twin(LilvWorld* world, const char* uri, const char* path)
   free(other);
 }
 
+/// Hosts that are given LV2_PATH look nowhere else, not even in the user's folder.
+static void
+warn_if_unseen(const char* folder, const char* uri)
+{
+  LilvWorld* const world = host_load_installed();
+  char* const path = bundle_find(world, uri);
+  if (!path) {
+    report_warning("hosts will not find it until %s is in LV2_PATH", folder);
+  }
+  free(path);
+  lilv_world_free(world);
+}
+
 static bool
 wrap_plugin(const Context* context, const Plugin* plugin)
 {
@@ -107,6 +121,9 @@ wrap_plugin(const Context* context, const Plugin* plugin)
   if (ok) {
     print_result(plugin, fates, path);
     warn_of_twin(context->world, plugin->uri, path);
+  }
+  if (ok && context->is_default_folder && getenv("LV2_PATH")) {
+    warn_if_unseen(context->folder, plugin->uri);
   }
 
   free(fates);
@@ -143,7 +160,8 @@ wrap_all(const Request* request)
   bool ok = own_bundle;
   if (ok) {
     char* const binary = alloc_printf("%s/" WRAPPER_FILE, own_bundle);
-    const Context context = {&request->choice, host_load_installed(), folder, binary};
+    const Context context = {&request->choice, host_load_installed(), folder, binary,
+                             !request->output};
     for (size_t i = 0; i < request->n_uris; ++i) {
       ok = wrap_uri(&context, request->uris[i]) && ok;
     }
@@ -181,7 +199,6 @@ run(Args* args, Request* request)
       request->uris[request->n_uris++] = args->value;
     } else if (id == OPTION_OUTPUT) {
       request->output = args->value;
-      fault = *args->value ? NULL : "--output needs a folder";
     } else {
       fault = choose(&request->choice, (ChoiceKind)id, args->value);
     }
