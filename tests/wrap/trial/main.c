@@ -10,11 +10,21 @@
 #include <stdlib.h>
 #include <string.h>
 
+static bool
+has_word(char** words, const char* word)
+{
+  while (*words && strcmp(*words, word) != 0) {
+    ++words;
+  }
+  return *words;
+}
+
 int
 main(int argc, char** argv)
 {
-  if (argc < 3 || argc != (strcmp(argv[1], "zipper") ? 3 : 6)) {
-    fputs("Usage: wrap-trial describe|rest|move URI\n"
+  if (argc < 3 || (!strcmp(argv[1], "zipper") && argc != 6)) {
+    fputs("Usage: wrap-trial describe URI\n"
+          "       wrap-trial play URI [move] [jump] [creep] [chop] [soil]\n"
           "       wrap-trial zipper URI SYMBOL LOW HIGH\n",
           stderr);
     return 2;
@@ -30,7 +40,11 @@ main(int argc, char** argv)
   } else if (ok && !strcmp(argv[1], "zipper")) {
     ok = trial_zipper(plugin, argv[3], strtod(argv[4], NULL), strtod(argv[5], NULL));
   } else if (ok) {
-    ok = trial_play(plugin, !strcmp(argv[1], "move"));
+    ok = trial_play(plugin, (Manner){.moves = has_word(argv + 3, "move"),
+                                     .jumps = has_word(argv + 3, "jump"),
+                                     .creeps = has_word(argv + 3, "creep"),
+                                     .chops = has_word(argv + 3, "chop"),
+                                     .soils_stack = has_word(argv + 3, "soil")});
   }
 
   plugin_free(plugin);

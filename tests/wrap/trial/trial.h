@@ -9,15 +9,27 @@
 
 #include <stdbool.h>
 
+enum {
+  EXIT_NO_KNOB = 3, ///< The plugin has no control that could creep
+};
+
+typedef struct {
+  bool moves;       ///< The continuous controls jump about their ranges
+  bool jumps;       ///< A wrapped plugin's smoothing takes no time
+  bool creeps;      ///< A wrapped plugin slices, yet no control changes
+  bool chops;       ///< The host itself cuts the blocks on a grid of 8 frames
+  bool soils_stack; ///< A local variable that is read before it is written holds NaN
+} Manner;
+
 /// Prints what a host reads of the description, one fact to a line, in no order.
 void
 trial_describe(const Plugin* plugin);
 
-/** Plays noise and notes in uneven blocks, and prints a hash of every output.
+/** Plays noise and notes in uneven blocks, and prints "output HASH ENERGY".
 
-    With `moves`, the continuous controls jump about their ranges meanwhile. */
+    The hash is of every output, and the energy that of the signals. */
 bool
-trial_play(const Plugin* plugin, bool moves);
+trial_play(const Plugin* plugin, Manner manner);
 
 /// Prints the zipper figure for a sweep of one control, and the least and greatest peak of a cycle.
 bool
