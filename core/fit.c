@@ -112,7 +112,7 @@ inverse_eighth_root(double value)
 }
 
 void
-dz_smoother_fit_span(Smoother* self)
+dz_smoother_plan_fit(Smoother* self)
 {
   const Motion* const motion = &self->motion;
   Span* const span = &self->span;
@@ -124,7 +124,8 @@ dz_smoother_fit_span(Smoother* self)
     size = lesser(size, 1.0);
   }
 
-  const uint32_t n_left = span->length;
+  const uint32_t n_left = dz_motion_frames_left(motion, SPAN_MAX_LENGTH);
+  span->length = n_left;
   if (n_left <= FIT_DEGREE) {
     return; // Exact frames cost less than the points of a fit
   }

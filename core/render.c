@@ -17,6 +17,8 @@ run_kernel(Smoother* self, float* out, uint32_t n_frames)
     kernels->cubic(span, out, n_frames);
   } else if (span->kind == SPAN_DECAY) {
     kernels->decay(span, out, n_frames);
+  } else if (span->kind == SPAN_LINE) {
+    kernels->line(span, out, n_frames);
   } else if (span->kind == SPAN_CLAMPED_CUBIC) {
     kernels->clamped_cubic(span, out, n_frames);
   } else {

@@ -10,7 +10,8 @@
 #include "laws/smoothstep.h"
 
 enum {
-  MIN_CLEAR_LENGTH = 32, ///< Sparing fewer frames their clamp does not repay a span
+  MIN_CLEAR_LENGTH = 32,     ///< Sparing fewer frames their clamp does not repay a span
+  MAX_CLAMPED_LENGTH = 2048, ///< After this many frames, see whether the clamp is still needed
 };
 
 static bool
@@ -22,46 +23,47 @@ suits_floats(const Segment* segment)
          (nearest >= SPAN_MIN_LEVEL || nearest == 0.0);
 }
 
-/// Returns how many frames of a line or a cubic surely stay in bounds, however they are rounded.
-static double
-count_clear_frames(const Smoother* self)
+/// Makes a span of a line or a cubic, by expanding it about the span's first frame.
+static void
+plan_cubic(Smoother* self)
 {
   const Motion* const motion = &self->motion;
   const Segment* const segment = &motion->segment;
-
-  // It lies within its Bézier points. Up to u = 0.98 it keeps clear of all but the first, from
-  // which it moves away.
-  const double handle = segment->start + segment->tangent * (1.0 / 3.0);
-  const double low = lesser(lesser(segment->start, segment->end), handle);
-  const double high = greater(greater(segment->start, segment->end), handle);
-
-  const bool is_clear = low >= greater(self->lowest, self->scale.minimum) &&
-                        high <= lesser(self->highest, self->scale.maximum);
-  return is_clear ? (0.98 - motion_phase(motion)) / motion_phase_per_frame(motion) : 0.0;
-}
-
-/// Expands a line or a cubic about the span's first frame.
-static ALWAYS_INLINE void
-expand(const Motion* motion, Span* span)
-{
-  const Segment* const segment = &motion->segment;
+  Span* const span = &self->span;
   const double u = motion_phase_after(motion, 1.0);
   const double h = motion_phase_per_frame(motion);
   const double d = segment->end - segment->start;
 
-  if (segment->kind == SEGMENT_LINE) {
-    span_set_base(span, line_position(segment, u));
-    span->c[1] = to_term(d * h);
-    span->c[2] = 0.0F;
-    span->c[3] = 0.0F;
-  } else {
-    const CubicWeights weights = cubic_weights(u);
+  double position = line_position(segment, u);
+  double slope = d;
+  span->c[2] = 0.0F;
+  span->c[3] = 0.0F;
+  if (segment->kind == SEGMENT_CUBIC) {
     const double square = 3.0 * d - 2.0 * segment->tangent;
     const double cube = segment->tangent - 2.0 * d;
-    span_set_base(span, cubic_position(segment, weights));
-    span->c[1] = to_term(cubic_slope(segment, weights) * h);
+    position = cubic_position(segment, cubic_weights(u));
+    slope = cubic_slope(segment, cubic_weights(u));
     span->c[2] = to_term((square + cube * (3.0 * u)) * (h * h));
     span->c[3] = to_term(cube * (h * h * h));
+  }
+  span->c[1] = to_term(slope * h);
+  span_set_base(span, position);
+
+  // What is left lies within its Bézier points. It moves away from the first, and up to u = 0.98
+  // it keeps farther from the others than rounding can take it.
+  const double handle = position + slope * ((1.0 - u) * (1.0 / 3.0));
+  const double low = lesser(lesser(position, segment->end), handle);
+  const double high = greater(greater(position, segment->end), handle);
+  const double n_clear = (0.98 - u) / h;
+
+  if (n_clear >= MIN_CLEAR_LENGTH && low >= greater(self->lowest, self->scale.minimum) &&
+      high <= lesser(self->highest, self->scale.maximum)) {
+    span->kind = segment->kind == SEGMENT_LINE ? SPAN_LINE : SPAN_CUBIC;
+    span->length = (uint32_t)lesser(n_clear, SPAN_MAX_LENGTH);
+  } else {
+    span->kind = SPAN_CLAMPED_CUBIC;
+    span->length = dz_motion_frames_left(motion, MAX_CLAMPED_LENGTH);
+    smoother_bound_span(self, 0.0);
   }
 }
 
@@ -85,6 +87,8 @@ plan_decay(Smoother* self)
   }
 
   span->kind = SPAN_DECAY;
+  span->length = dz_motion_frames_left(&self->motion, SPAN_MAX_LENGTH);
+  smoother_bound_span(self, 0.0);
   span->base = (float)segment->end;
   span->gap = (segment->start - segment->end) * decay_share(motion_phase_after(&self->motion, 1.0));
 }
@@ -93,33 +97,20 @@ void
 dz_smoother_plan_span(Smoother* self)
 {
   const Motion* const motion = &self->motion;
-  const SegmentKind kind = motion->segment.kind;
-  const bool needs_fit = self->scale.kind != DEZIP_SCALE_LINEAR || kind == SEGMENT_TRAIN;
-  const bool has_kernel = !needs_fit && suits_floats(&motion->segment);
+  const Segment* const segment = &motion->segment;
   Span* const span = &self->span;
+  span->kind = SPAN_EXACT;
   span->index = 0;
 
-  const double n_clear = has_kernel && kind != SEGMENT_DECAY ? count_clear_frames(self) : 0.0;
-  if (n_clear >= MIN_CLEAR_LENGTH) {
-    span->kind = SPAN_CUBIC;
-    span->length = (uint32_t)lesser(n_clear, SPAN_MAX_LENGTH);
-    expand(motion, span);
-    return;
-  }
-
-  span->kind = SPAN_EXACT;
-  span->length = dz_motion_frames_left(motion, SPAN_MAX_LENGTH);
-  if (!span->length) {
+  if (motion_phase_after(motion, 1.0) >= PHASE_END) {
     span->length = 1; // The frame on which the segment ends
-  } else if (needs_fit) {
-    dz_smoother_fit_span(self);
-  } else if (has_kernel) {
-    smoother_bound_span(self, 0.0);
-    if (kind == SEGMENT_DECAY) {
-      plan_decay(self);
-    } else {
-      span->kind = SPAN_CLAMPED_CUBIC;
-      expand(motion, span);
-    }
+  } else if (self->scale.kind != DEZIP_SCALE_LINEAR || segment->kind == SEGMENT_TRAIN) {
+    dz_smoother_plan_fit(self);
+  } else if (!suits_floats(segment)) {
+    span->length = dz_motion_frames_left(motion, SPAN_MAX_LENGTH);
+  } else if (segment->kind == SEGMENT_DECAY) {
+    plan_decay(self);
+  } else {
+    plan_cubic(self);
   }
 }

@@ -46,8 +46,8 @@ segment_size(const Segment* segment)
 void
 dz_smoother_plan_span(Smoother* self);
 
-/// Shortens an exact span to what a polynomial can follow, and makes it a fit if there is one.
+/// Sets the length of an exact span, and makes it a fit if a polynomial can follow it.
 void
-dz_smoother_fit_span(Smoother* self);
+dz_smoother_plan_fit(Smoother* self);
 
 #endif

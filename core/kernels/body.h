@@ -94,29 +94,30 @@ polynomial(const Span* span, int degree, bool clamped, float* out, uint32_t n)
     return;
   }
 
-  // Four indices are stepped apart, so that no vector waits for the addition before it.
-  Vec indices[4];
-#pragma GCC unroll 4
-  for (size_t k = 0; k < 4; ++k) {
-    indices[k] = vec_add(first, vec_set((float)(k * WIDTH)));
-  }
-
+  // Two indices are stepped apart, so that no vector waits for the addition before it.
+  Vec even = first;
+  Vec odd = vec_add(first, vec_set(WIDTH));
   size_t i = 0;
-  for (; i + 4 * (size_t)WIDTH <= n; i += 4 * (size_t)WIDTH) {
-#pragma GCC unroll 4
-    for (size_t k = 0; k < 4; ++k) {
-      vec_store(out + i + k * WIDTH, polynomial_at(&p, degree, clamped, indices[k]));
-      indices[k] = vec_add(indices[k], vec_set(4 * WIDTH));
-    }
+#pragma GCC unroll 2
+  for (; i + 2 * (size_t)WIDTH <= n; i += 2 * (size_t)WIDTH) {
+    vec_store(out + i, polynomial_at(&p, degree, clamped, even));
+    even = vec_add(even, vec_set(2 * WIDTH));
+    vec_store(out + i + WIDTH, polynomial_at(&p, degree, clamped, odd));
+    odd = vec_add(odd, vec_set(2 * WIDTH));
   }
-  for (Vec index = indices[0]; i + WIDTH < n; i += WIDTH) {
-    vec_store(out + i, polynomial_at(&p, degree, clamped, index));
-    index = vec_add(index, vec_set(WIDTH));
+  if (i + WIDTH < n) {
+    vec_store(out + i, polynomial_at(&p, degree, clamped, even));
   }
   if (i < n) {
     const Vec last = vec_add(first, vec_set((float)(int32_t)(n - WIDTH)));
     vec_store(out + n - WIDTH, polynomial_at(&p, degree, clamped, last));
   }
+}
+
+static TARGET void
+line(const Span* span, float* out, uint32_t n)
+{
+  polynomial(span, 1, false, out, n);
 }
 
 static TARGET void
@@ -228,4 +229,4 @@ approach(float* values, const float* goals, size_t n, float keep, float take)
   }
 }
 
-const Kernels KERNELS = {fill, cubic, clamped_cubic, fit, decay, count_same, approach};
+const Kernels KERNELS = {fill, line, cubic, clamped_cubic, fit, decay, count_same, approach};

@@ -25,6 +25,7 @@ enum {
 
 typedef enum {
   SPAN_EXACT,         ///< No kernel: each frame is computed in double
+  SPAN_LINE,          ///< base + c[0] + c[1] i
   SPAN_CUBIC,         ///< base + Σ c[k] iᵏ, to k = 3
   SPAN_CLAMPED_CUBIC, ///< The same within `low` and `high`, as are the next two
   SPAN_FIT,           ///< base + Σ c[k] tᵏ, to k = 7, where t = (i − centre) · per_frame
@@ -54,6 +55,7 @@ typedef struct {
 /// The span kernels write `n` frames from `span->index` on, and leave the index alone.
 typedef struct {
   void (*fill)(float* out, uint32_t n, float value);
+  void (*line)(const Span* span, float* out, uint32_t n);
   void (*cubic)(const Span* span, float* out, uint32_t n);
   void (*clamped_cubic)(const Span* span, float* out, uint32_t n);
   void (*fit)(const Span* span, float* out, uint32_t n);

@@ -68,7 +68,7 @@ open_peer(const Peer* peer)
 {
   Player* const player = player_new(peer->name);
   if (!strcmp(peer->name, CONTROL_CV)) {
-    player_set(player, "mode", peer->ideal == exponential_50_ms);
+    player_set(player, "mode", peer->ideal == exponential_50_ms ? 1.0F : 0.0F);
   } else if (!strcmp(peer->name, LOWPASS)) {
     const float cutoff = (float)(log(100.0) / (2.0 * M_PI * 0.05));
     player_set(player, "attack", cutoff);

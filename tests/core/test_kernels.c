@@ -41,12 +41,12 @@ run_kernel(const Kernels* kernels, int which, Span span, float* out, uint32_t n)
   for (int i = 0; i < ROOM; ++i) {
     out[i] = untouched;
   }
-  for (int k = 0; k <= 3 && which < 2; ++k) {
+  for (int k = 0; k <= 3 && which < 3; ++k) {
     span.c[k] *= (float)pow(140.0, -k);
   }
 
-  void (*const polynomials[])(const Span*, float*,
-                              uint32_t) = {kernels->cubic, kernels->clamped_cubic, kernels->fit};
+  void (*const polynomials[])(const Span*, float*, uint32_t) = {
+    kernels->line, kernels->cubic, kernels->clamped_cubic, kernels->fit};
   if (which < COUNT(polynomials)) {
     polynomials[which](&span, out + 1, n);
   } else if (which == COUNT(polynomials)) {
@@ -109,6 +109,6 @@ add_tests(TCase* tests)
 {
   printf("Kernels: %s\n", kernels_name());
   fflush(stdout);
-  tcase_add_loop_test(tests, a_kernel_matches_the_portable_one_and_writes_no_more, 0, 5);
+  tcase_add_loop_test(tests, a_kernel_matches_the_portable_one_and_writes_no_more, 0, 6);
   tcase_add_test(tests, count_same_compares_bits);
 }

@@ -107,7 +107,7 @@ START_TEST(defaults_are_the_same_in_c_and_turtle)
   Rig* const both[] = {turtle, c};
   for (int i = 0; i < COUNT(both); ++i) {
     float* const controls = both[i]->controls;
-    controls[CONTROL_SPLIT] = _i == CONTROL_FALL_TIME;
+    controls[CONTROL_SPLIT] = _i == CONTROL_FALL_TIME ? 1.0F : 0.0F;
     controls[CONTROL_FALL_TIME] = _i == CONTROL_FALL_TIME ? controls[CONTROL_FALL_TIME] : 7.0F;
     controls[LANE_IN] = 400.0F;
     rig_run(both[i], 1);
