@@ -2,7 +2,7 @@
 import unittest
 
 from installed import assert_command_smooths
-from project import BUILD, VERSION, files_under, scratch, waf
+from project import BUILD, VERSION, files_under, run, scratch, waf
 
 BUNDLE = files_under(BUILD / "lv2/dezip.lv2")
 LIBRARY = ["libdezip.a", "libdezip.so", "libdezip.so.0", f"libdezip.so.{VERSION}",
@@ -13,7 +13,7 @@ def expected(prefix, **folders):
     folders = {"bin": f"{prefix}/bin", "lib": f"{prefix}/lib", "lv2": f"{prefix}/lib/lv2",
                "include": f"{prefix}/include", "man": f"{prefix}/share/man"} | folders
     return {f"{folders['bin']}/dezip", f"{folders['include']}/dezip.h",
-            f"{folders['man']}/man1/dezip.1",
+            *(f"{folders['man']}/man1/{name}.1" for name in ("dezip", "dezip-wrap")),
             *(f"{folders['lib']}/{name}" for name in LIBRARY),
             *(f"{folders['lv2']}/dezip.lv2/{name}" for name in BUNDLE)}
 
@@ -26,11 +26,20 @@ class Install(unittest.TestCase):
     def setUp(self):
         self.root = scratch(self.addCleanup)
 
+    def check_wrap(self, command):
+        """The command has to find the wrapper's binary, wherever that went."""
+        folder = scratch(self.addCleanup)
+        run(command, "wrap", "urn:dezip:gain", "-o", folder, env={"HOME": folder})
+        [copy] = folder.glob("*.lv2/dezip-wrap.so")
+        [installed] = self.root.rglob("dezip-wrap.so")
+        self.assertTrue(copy.read_bytes() == installed.read_bytes())
+
     def check(self, options, files, command, home=None):
         env = {"HOME": home} if home else {}
         waf(self.out, "configure", "build", "install", *options, env=env)
         self.assertEqual(files_under(self.root), files)
         assert_command_smooths(self, self.root / command, home)
+        self.check_wrap(self.root / command)
 
         neighbour = (self.root / command).with_name("neighbour")
         neighbour.touch()
