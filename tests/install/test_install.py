@@ -1,4 +1,5 @@
 """Where install puts each file, and that uninstall takes back those and no others."""
+import shutil
 import unittest
 
 from installed import assert_command_smooths
@@ -26,10 +27,13 @@ class Install(unittest.TestCase):
     def setUp(self):
         self.root = scratch(self.addCleanup)
 
-    def check_wrap(self, command):
+    def check_wrap(self, command, home):
         """The command has to find the wrapper's binary, wherever that went."""
         folder = scratch(self.addCleanup)
-        run(command, "wrap", "urn:dezip:gain", "-o", folder, env={"HOME": folder})
+        shutil.copytree(BUILD / "lv2/dezip.lv2", folder / "lv2/original.lv2",
+                        ignore=shutil.ignore_patterns("dezip-wrap.so"))
+        run(command, "wrap", "urn:dezip:gain", "-o", folder,
+            env={"HOME": home or folder, "LV2_PATH": folder / "lv2"})
         [copy] = folder.glob("*.lv2/dezip-wrap.so")
         [installed] = self.root.rglob("dezip-wrap.so")
         self.assertTrue(copy.read_bytes() == installed.read_bytes())
@@ -39,7 +43,7 @@ class Install(unittest.TestCase):
         waf(self.out, "configure", "build", "install", *options, env=env)
         self.assertEqual(files_under(self.root), files)
         assert_command_smooths(self, self.root / command, home)
-        self.check_wrap(self.root / command)
+        self.check_wrap(self.root / command, home)
 
         neighbour = (self.root / command).with_name("neighbour")
         neighbour.touch()
