@@ -176,11 +176,21 @@ process(Job* job)
 
   const RunLimits limits = find_limits(job);
   job->parts = score_new(&job->request, &job->automation, job->effect, limits.rate);
-  return job->parts &&
-         rack_init(&job->rack, job->effect, (uint32_t)job->in.info.channels, limits) &&
-         set_controls(job) &&
-         player_init(&job->player, &job->request, job->parts, &job->rack, job->control, limits) &&
-         render(&job->request, &job->in, &job->player);
+
+  // The output is opened before the effect starts, so that nothing that it prints can get into it.
+  AudioOut out;
+  const uint64_t n_tail = frame_at(job->request.tail_ms / 1000.0, limits.rate);
+  if (!job->parts ||
+      !audio_out_open(&out, job->request.output, &job->in, job->in.n_expected + n_tail)) {
+    return false;
+  }
+
+  const bool is_whole =
+    rack_init(&job->rack, job->effect, (uint32_t)job->in.info.channels, limits) &&
+    set_controls(job) &&
+    player_init(&job->player, &job->request, job->parts, &job->rack, job->control, limits) &&
+    render(&job->in, &out, &job->player, limits.max_frames, n_tail);
+  return audio_out_close(&out, is_whole);
 }
 
 static int

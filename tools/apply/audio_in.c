@@ -10,12 +10,18 @@
 #include <string.h>
 #include <sys/stat.h>
 
+enum {
+  LOG_SIZE = 16384,
+};
+
+static const long long least_placeholder = 0x7E000000;
+
 /// Programs that write to a pipe cannot know the size, and leave a number just under 2^31 or 2^32.
 static bool
 is_placeholder(long long size)
 {
-  return (size >= 0x7E000000 && size <= 0x80000100) || (size >= 0xFFFFF000 && size <= 0xFFFFFFFF) ||
-         size >= 1LL << 60U;
+  return (size >= least_placeholder && size <= 0x80000100) ||
+         (size >= 0xFFFFF000 && size <= 0xFFFFFFFF) || size >= 1LL << 60U;
 }
 
 /// Returns the bytes that a line of the log, "data : 96000 (should be 4056)", says are missing.
@@ -46,16 +52,28 @@ missing_by_line(const char* line)
   return 0;
 }
 
+static bool
+log_says(const AudioIn* in, const char* words)
+{
+  char log[LOG_SIZE] = "";
+  sf_command(in->file, SFC_GET_LOG_INFO, log, sizeof(log));
+  return strstr(log, words);
+}
+
+/// An Ogg file shows this when it is opened, or else when its last page has been read.
+static bool
+check_end_mark(const AudioIn* in)
+{
+  return !(log_says(in, "end-of-stream bit") || log_says(in, "ended unexpectedly")) ||
+         report_error_at(in->name, 0, "the file is cut off: its stream has no end mark");
+}
+
 /// libsndfile reads what is left of a cut-off file as if it were whole, and tells only its log.
 static bool
-check_log(const AudioIn* in)
+check_sizes(const AudioIn* in)
 {
-  char log[16384] = "";
+  char log[LOG_SIZE] = "";
   sf_command(in->file, SFC_GET_LOG_INFO, log, sizeof(log));
-  if (strstr(log, "end-of-stream bit") || strstr(log, "ended unexpectedly")) {
-    return report_error_at(in->name, 0, "the file is cut off: its stream has no end mark");
-  }
-
   for (const char* line = log; *line; line += strspn(line, "\n")) {
     const long long missing = missing_by_line(line);
     if (missing) {
@@ -64,6 +82,20 @@ check_log(const AudioIn* in)
     line += strcspn(line, "\n");
   }
   return true;
+}
+
+static bool
+knows_length(const AudioIn* in)
+{
+  // An MP3 file's is an estimate, unless the header that declares a varying bit rate gave it.
+  const SF_INFO* const info = &in->info;
+  const bool is_mp3 = (info->format & SF_FORMAT_TYPEMASK) == SF_FORMAT_MPEG;
+  if ((is_mp3 && log_says(in, ": constant")) || info->frames >= SF_COUNT_MAX / 2) {
+    return false;
+  }
+
+  // A pipe's is believed if it is too small to be a placeholder, even for the widest samples.
+  return info->seekable || info->frames < least_placeholder / 8 / info->channels;
 }
 
 bool
@@ -79,18 +111,17 @@ audio_in_open(AudioIn* in, const char* path)
 
   in->file = sf_open(path, SFM_READ, &in->info);
   if (!in->file) {
-    return report_error_at(in->name, 0, "cannot read it as audio: %s", sf_strerror(NULL));
+    const bool is_damaged = sf_error(NULL) == SF_ERR_MALFORMED_FILE;
+    return report_error_at(
+      in->name, 0, "%s: %s",
+      is_damaged ? "the file is cut off or damaged" : "cannot read it as audio", sf_strerror(NULL));
   }
 
-  // A pipe's header is not to be trusted, and the length of an MP3 file is often an estimate.
-  if (in->info.seekable && in->info.frames < SF_COUNT_MAX / 2 &&
-      (in->info.format & SF_FORMAT_TYPEMASK) != SF_FORMAT_MPEG) {
-    in->n_expected = (uint64_t)in->info.frames;
-  }
+  in->n_expected = knows_length(in) ? (uint64_t)in->info.frames : 0;
   if (in->n_expected > (uint64_t)MAX_SECONDS * (uint64_t)in->info.samplerate) {
     return report_error_at(in->name, 0, "the audio is over the limit of %d hours", MAX_HOURS);
   }
-  return !in->info.seekable || check_log(in);
+  return !in->info.seekable || (check_sizes(in) && check_end_mark(in));
 }
 
 void
@@ -105,7 +136,8 @@ bool
 audio_in_read(AudioIn* in, float* frames, uint32_t n_frames)
 {
   const size_t n_channels = (size_t)in->info.channels;
-  const size_t n_read = in->is_done ? 0 : (size_t)sf_readf_float(in->file, frames, n_frames);
+  const bool was_done = in->is_done;
+  const size_t n_read = was_done ? 0 : (size_t)sf_readf_float(in->file, frames, n_frames);
   memset(frames + n_read * n_channels, 0, (n_frames - n_read) * n_channels * sizeof(float));
   in->n_read += n_read;
   in->is_done = n_read < n_frames;
@@ -115,7 +147,11 @@ audio_in_read(AudioIn* in, float* frames, uint32_t n_frames)
     return report_error_at(in->name, 0, "the file is cut off or damaged at %.3f s: %s",
                            (double)in->n_read / rate, sf_strerror(in->file));
   }
-  return !in->is_done || in->n_read >= in->n_expected ||
-         report_error_at(in->name, 0, "the file is cut off at %.3f s of %.3f s",
-                         (double)in->n_read / rate, (double)in->n_expected / rate);
+  if (in->is_done == was_done) {
+    return true;
+  }
+  return in->n_read >= in->n_expected
+           ? check_end_mark(in)
+           : report_error_at(in->name, 0, "the file is cut off at %.3f s of %.3f s",
+                             (double)in->n_read / rate, (double)in->n_expected / rate);
 }

@@ -38,7 +38,10 @@ rank(const Port* port, const char* name)
 static const Unit*
 port_unit(const Port* port)
 {
-  return *port->unit ? unit_find(port->unit) : heading_parse(port->name).unit;
+  if (*port->unit) {
+    return unit_find(port->unit);
+  }
+  return port->flags & PORT_TOGGLED ? NULL : heading_parse(port->name).unit;
 }
 
 void
@@ -98,9 +101,8 @@ conversion_find(Conversion* conversion, const Unit* unit, const Port* port, Orig
                            own ? own->symbol : port->unit, unit->symbol);
   }
 
-  // With these, there is more than one likely reading of a control that does not say.
   conversion->from = NULL;
-  return (unit->quantity != QUANTITY_TIME && !is_one_of(unit->symbol, "% kHz")) ||
+  return unit_goes_without_saying(unit) ||
          report_error_at(origin.file, origin.line,
                          "the plugin does not say that %s is in %s; give plain numbers",
                          port->symbol, unit->symbol);

@@ -2,7 +2,6 @@
 
 #include "apply/render.h"
 
-#include "apply/audio_out.h"
 #include "cli/alloc.h"
 #include "cli/progress.h"
 #include "cli/report.h"
@@ -15,7 +14,7 @@ enum {
 
 typedef struct {
   AudioIn* in;
-  AudioOut out;
+  AudioOut* out;
   Player* player;
   uint32_t block;
   uint32_t chunk; ///< A multiple of `block`
@@ -65,27 +64,24 @@ play_chunk(Stream* stream, float* frames)
   stream->n_played += stream->chunk;
   const uint64_t first = start > stream->latency ? start : stream->latency;
   const uint64_t end = earlier(stream->n_played, last_frame(stream));
-  return first >= end || audio_out_write(&stream->out, frames + (first - start) * n_channels,
+  return first >= end || audio_out_write(stream->out, frames + (first - start) * n_channels,
                                          (uint32_t)(end - first));
 }
 
 bool
-render(const ApplyRequest* request, AudioIn* in, Player* player)
+render(AudioIn* in, AudioOut* out, Player* player, uint32_t block, uint64_t n_tail)
 {
-  const uint32_t block = player->is_fixed ? player->slice : request->block;
   Stream stream = {.in = in,
+                   .out = out,
                    .player = player,
                    .block = block,
                    .chunk = (MIN_CHUNK + block - 1) / block * block,
-                   .n_tail = frame_at(request->tail_ms / 1000.0, in->info.samplerate)};
-  if (!audio_out_open(&stream.out, request->output, in, in->n_expected + stream.n_tail)) {
-    return false;
-  }
+                   .n_tail = n_tail};
 
   float* const frames =
     alloc_array((size_t)stream.chunk * (size_t)in->info.channels, sizeof(float));
-  Progress progress =
-    progress_begin(in->info.seekable ? (uint64_t)in->info.frames + stream.n_tail : 0);
+  const bool has_length = in->n_expected || in->info.seekable;
+  Progress progress = progress_begin(has_length ? (uint64_t)in->info.frames + n_tail : 0);
   bool ok = true;
   while (ok && stream.n_played < last_frame(&stream)) {
     ok = play_chunk(&stream, frames);
@@ -94,5 +90,5 @@ render(const ApplyRequest* request, AudioIn* in, Player* player)
 
   progress_end(&progress);
   free(frames);
-  return audio_out_close(&stream.out, ok);
+  return ok;
 }

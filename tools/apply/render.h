@@ -6,12 +6,13 @@
 #define DEZIP_APPLY_RENDER_H
 
 #include "apply/audio_in.h"
+#include "apply/audio_out.h"
 #include "apply/player.h"
 
 #include <stdbool.h>
 
-/// Writes the whole output file, or reports why not and leaves none.
+/// Writes all of `in` and `n_tail` frames more to `out`, or reports why not.
 bool
-render(const ApplyRequest* request, AudioIn* in, Player* player);
+render(AudioIn* in, AudioOut* out, Player* player, uint32_t block, uint64_t n_tail);
 
 #endif

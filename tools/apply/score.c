@@ -11,6 +11,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 /// A control that goes this low is silent enough to stand for "-inf dB" without a warning.
 static const double silence_db = -90.0;
@@ -80,13 +81,8 @@ add_setting(const Score* score, const char* setting)
 
 /// Brings a lane's values to the control's unit and limits.
 static bool
-fit_lane(const Score* score, Lane* lane, const Port* port, Origin origin)
+fit_lane(const Score* score, Lane* lane, const Port* port, Conversion conversion, Origin origin)
 {
-  Conversion conversion;
-  if (!conversion_find(&conversion, lane->unit, port, origin)) {
-    return false;
-  }
-
   const Unit* const unit = lane->unit ? lane->unit : conversion.to;
   const PortRange range = port_range(port, score->rate);
   bool has_warned = false;
@@ -115,6 +111,9 @@ add_lane(const Score* score, Lane* lane, const char* name, Origin origin)
 {
   const Port* const port = match_control(score->effect, name, origin, score->rate);
   if (!port) {
+    if (name == lane->name) {
+      report_note("Rename the column, or give --columns.");
+    }
     return false;
   }
 
@@ -125,8 +124,15 @@ add_lane(const Score* score, Lane* lane, const char* name, Origin origin)
   }
 
   part->lane = lane;
-  lane->unit = lane->unit ? lane->unit : heading_parse(name).unit;
-  return fit_lane(score, lane, port, origin);
+  const Unit* const named = heading_parse(name).unit;
+  lane->unit = lane->unit ? lane->unit : named;
+
+  // The unit in a control's own symbol or name, such as delay_ms, needs no converting.
+  const bool is_own =
+    lane->unit == named && (!strcasecmp(name, port->symbol) || !strcasecmp(name, port->name));
+  Conversion conversion;
+  return conversion_find(&conversion, is_own ? NULL : lane->unit, port, origin) &&
+         fit_lane(score, lane, port, conversion, origin);
 }
 
 static bool

@@ -74,6 +74,26 @@ read_time(Table* table)
   return true;
 }
 
+/// A plain number takes the unit of its column, but 500 beside 2 kHz is hardly 500 kHz.
+static bool
+settle_unit(const Table* table, Column* column, const char* cell, double value, const Unit* unit)
+{
+  Lane* const lane = &column->lane;
+  lane->unit = lane->unit ? lane->unit : unit;
+  if (unit && unit->quantity != lane->unit->quantity) {
+    return FAIL(table, "'%.40s' is in %s, but column '%.80s' is in %s", cell, unit->symbol,
+                lane->name, lane->unit->symbol);
+  }
+
+  column->odd_unit = unit && !unit_goes_without_saying(unit) ? unit : column->odd_unit;
+  column->plain_line = !unit && value != 0.0 ? table->record.line : column->plain_line;
+  return column->has_own_unit || !column->odd_unit || !column->plain_line ||
+         report_error_at(table->file, column->plain_line,
+                         "the number in column '%.80s' has no unit, but others are in %s; give "
+                         "it one, or put one in the heading",
+                         lane->name, column->odd_unit->symbol);
+}
+
 static bool
 read_value(Table* table, Column* column, const char* cell)
 {
@@ -81,16 +101,13 @@ read_value(Table* table, Column* column, const char* cell)
   Number number;
   const Unit* unit = NULL;
   if (!parse_cell(column, cell, &number, &unit) || number.is_clock) {
-    return FAIL(table, "'%.40s' in column '%.80s' is not a number", cell, lane->name);
+    column->is_ignored = column->is_for_remarks && !lane->n_points;
+    return column->is_ignored ||
+           FAIL(table, "'%.40s' in column '%.80s' is not a number", cell, lane->name);
   }
-  if (!table_settle_marks(table, cell, &number)) {
+  if (!table_settle_marks(table, cell, &number) ||
+      !settle_unit(table, column, cell, number.value, unit)) {
     return false;
-  }
-
-  lane->unit = lane->unit ? lane->unit : unit;
-  if (unit && unit->quantity != lane->unit->quantity) {
-    return FAIL(table, "'%.40s' is in %s, but column '%.80s' is in %s", cell, unit->symbol,
-                lane->name, lane->unit->symbol);
   }
 
   const double value = unit ? unit_convert(number.value, unit, lane->unit) : number.value;
@@ -182,7 +199,8 @@ take_lanes(Table* table, Automation* automation)
   }
 
   for (size_t i = 0; automation->header_line && i < table->n_columns; ++i) {
-    if (table->columns[i].lane.name && i != table->time_column) {
+    if (table->columns[i].lane.name && !table->columns[i].is_for_remarks &&
+        i != table->time_column) {
       report_warning("%s:%zu: column '%.80s' has no values, and is left out", table->file,
                      automation->header_line, table->columns[i].lane.name);
     }

@@ -33,6 +33,8 @@ name_column(Column* column, const char* text)
   column->lane.name = *text ? alloc_printf("%s", text) : NULL;
   column->lane.unit = heading.unit;
   column->note = alloc_printf("%s", heading.note);
+  column->is_for_remarks = is_one_of(text, "note notes comment comments remark remarks "
+                                           "description label marker cue section");
 }
 
 static void
@@ -49,7 +51,7 @@ read_units(Table* table)
 }
 
 /// The times are in the first column that is named for them, or else in the very first.
-static void
+static bool
 find_time_column(Table* table)
 {
   for (size_t i = 0; i < table->n_columns; ++i) {
@@ -61,7 +63,15 @@ find_time_column(Table* table)
   }
 
   // pandas and R put row numbers first, under no name.
-  table->columns[0].is_ignored = table->time_column && !table->columns[0].lane.name;
+  const Lane* const first = &table->columns[0].lane;
+  table->columns[0].is_ignored = table->time_column && !first->name;
+
+  // Many effects have a control called Time.
+  const Unit* const unit = first->unit || !first->name ? first->unit : unit_find(first->name);
+  return !table->time_column || !unit || unit->quantity != QUANTITY_TIME ||
+         report_error_at(table->file, table->layout.header.line,
+                         "the times could be in column 1 or %zu; put them first, under 'time'",
+                         table->time_column + 1);
 }
 
 static bool
@@ -98,8 +108,10 @@ read_header(Table* table)
   if (table->layout.units.line) {
     read_units(table);
   }
-  find_time_column(table);
-  return find_time_unit(table);
+  for (size_t i = 0; i < table->n_columns; ++i) {
+    table->columns[i].has_own_unit = table->columns[i].lane.unit;
+  }
+  return find_time_column(table) && find_time_unit(table);
 }
 
 static bool

@@ -20,9 +20,13 @@ typedef enum {
 } MarkRole;
 
 typedef struct {
-  Lane lane;       ///< With no name, the column has to stay empty
-  char* note;      ///< What its heading has in brackets, which may follow its numbers too
-  bool is_ignored; ///< It holds row numbers
+  Lane lane;            ///< With no name, the column has to stay empty
+  char* note;           ///< What its heading has in brackets, which may follow its numbers too
+  bool is_ignored;      ///< It holds row numbers or remarks
+  bool is_for_remarks;  ///< By its heading
+  bool has_own_unit;    ///< The heading gives it
+  const Unit* odd_unit; ///< One in its cells that a plain number may well not be in, or NULL
+  size_t plain_line;    ///< The last with a plain number other than 0, or 0
 } Column;
 
 typedef struct {

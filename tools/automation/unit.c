@@ -68,6 +68,12 @@ unit_convert(double value, const Unit* from, const Unit* to)
   return from->size >= to->size ? value * (from->size / to->size) : value / (to->size / from->size);
 }
 
+bool
+unit_goes_without_saying(const Unit* unit)
+{
+  return unit->quantity != QUANTITY_TIME && !is_one_of(unit->symbol, "% kHz");
+}
+
 /// Returns the last of `marks` in `text`, or NULL.
 static char*
 last_of(char* text, const char* marks)
@@ -81,7 +87,7 @@ last_of(char* text, const char* marks)
 
 /// Ends `stem` at `end`, less what joined it to its unit.
 static void
-cut(char* stem, char* end)
+cut(const char* stem, char* end)
 {
   while (end > stem && strchr(" _/", end[-1])) {
     --end;

@@ -49,6 +49,10 @@ unit_find(const char* text);
 double
 unit_convert(double value, const Unit* from, const Unit* to);
 
+/// Whether a plain number of this quantity can be taken to be in this unit: dB or Hz, but not ms.
+bool
+unit_goes_without_saying(const Unit* unit);
+
 Heading
 heading_parse(const char* text);
 

@@ -6,14 +6,26 @@
 
 static FILE* redirected;
 
-/// Messages quote files and plugins, which must not be able to send commands to a terminal.
+/** Messages quote files and plugins, which must not be able to send commands to a terminal.
+
+    A quotation that was cut short may also end in part of a character. */
 static void
 put_plain(const char* text, FILE* stream)
 {
-  for (const unsigned char* c = (const unsigned char*)text; *c; ++c) {
-    const bool is_c1 = c[0] == 0xC2 && c[1] >= 0x80 && c[1] < 0xA0;
-    c += is_c1;
-    fputc(is_c1 || *c < ' ' || *c == 0x7F ? '?' : *c, stream);
+  for (const unsigned char* c = (const unsigned char*)text; *c;) {
+    const size_t expected = *c < 0xC0 ? 1 : *c < 0xE0 ? 2 : *c < 0xF0 ? 3 : 4;
+    size_t length = 1;
+    while (length < expected && c[length] >> 6U == 2) {
+      ++length;
+    }
+
+    const bool is_control = *c < ' ' || (*c >= 0x7F && *c < 0xC0) || (*c == 0xC2 && c[1] < 0xA0);
+    if (is_control || length < expected) {
+      fputc('?', stream);
+    } else {
+      fwrite(c, 1, length, stream);
+    }
+    c += length;
   }
 }
 

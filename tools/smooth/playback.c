@@ -126,7 +126,7 @@ frames_per_row(const Playback* self)
 bool
 playback_next_row(Playback* self)
 {
-  if (self->frame >= self->end && rests_until(self) == NEVER) {
+  if (self->n_rows && self->frame >= self->end && rests_until(self) == NEVER) {
     return false;
   }
   if (playback_time(self) > MAX_SECONDS + grace) {

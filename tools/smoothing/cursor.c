@@ -17,15 +17,29 @@ cursor_begin(const Lane* lane, const Smoothing* smoothing, double rate)
   return (Cursor){lane, *smoothing, rate, 0, 0, frame_at(lane->points[0].time, rate)};
 }
 
+static void
+pass_point(Cursor* cursor)
+{
+  const Lane* const lane = cursor->lane;
+  cursor->last_frame = cursor->next_frame;
+  cursor->next_frame = ++cursor->n_passed < lane->n_points
+                         ? frame_at(lane->points[cursor->n_passed].time, cursor->rate)
+                         : NEVER;
+}
+
 void
 cursor_seek(Cursor* cursor, uint64_t frame)
 {
-  const Lane* const lane = cursor->lane;
   while (cursor->next_frame <= frame) {
-    cursor->last_frame = cursor->next_frame;
-    cursor->next_frame = ++cursor->n_passed < lane->n_points
-                           ? frame_at(lane->points[cursor->n_passed].time, cursor->rate)
-                           : NEVER;
+    pass_point(cursor);
+  }
+}
+
+void
+cursor_pass_repeats(Cursor* cursor, uint64_t frame, float value)
+{
+  while (cursor->next_frame <= frame && cursor->lane->points[cursor->n_passed].value == value) {
+    pass_point(cursor);
   }
 }
 

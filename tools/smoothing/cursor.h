@@ -40,6 +40,10 @@ cursor_begin(const Lane* lane, const Smoothing* smoothing, double rate);
 void
 cursor_seek(Cursor* cursor, uint64_t frame);
 
+/// Like cursor_seek(), but stops before a point that is not `value`. The others change nothing.
+void
+cursor_pass_repeats(Cursor* cursor, uint64_t frame, float value);
+
 /// Whether the value changes on the way to the next point.
 bool
 cursor_is_ramping(const Cursor* cursor);

@@ -21,10 +21,11 @@ prepare_reset(Track* track)
 }
 
 static void
-run_to(Track* track, uint64_t end)
+run_to(Track* track, uint64_t end, float last_input)
 {
   instance_run(track->instance, (uint32_t)(end - track->frame));
   track->frame = end;
+  cursor_pass_repeats(&track->cursor, end, last_input);
 }
 
 static float*
@@ -55,6 +56,7 @@ track_init(Track* track, const Lane* lane, const Smoothing* smoothing, TrackSetu
   // One frame before the start sets where it starts, so a second row at time 0 is a step.
   *track->in = lane->points[0].value;
   instance_run(track->instance, 1);
+  cursor_pass_repeats(&track->cursor, 0, *track->in);
   return true;
 }
 
@@ -87,7 +89,7 @@ track_advance(Track* track, uint64_t end)
     *track->in = cursor_value(cursor, goal_frame);
 
     const uint64_t stop = earlier(goal_frame, prepare_reset(track));
-    run_to(track, earlier(earlier(stop, end), track->frame + INT32_MAX));
+    run_to(track, earlier(earlier(stop, end), track->frame + INT32_MAX), *track->in);
   }
   return *track->out;
 }
@@ -103,7 +105,7 @@ track_render(Track* track, uint32_t n_frames, float* samples, size_t stride)
       track->in[i] = cursor_value(&track->cursor, track->frame + i + 1);
     }
 
-    run_to(track, track->frame + n);
+    run_to(track, track->frame + n, track->in[n - 1]);
     for (size_t i = 0; i < n; ++i, samples += stride) {
       *samples = track->out[i];
     }
