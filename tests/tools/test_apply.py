@@ -5,7 +5,7 @@ from command import RATE, CommandTest, clamp, smoothstep
 
 PROBE = ["--plugin", "urn:fixture:probe"]
 SHOWN = ["lengths", "level", "cutoff", "switch", "shape", "count", "kick", "factor", "mix_l",
-         "mix_r", "edge", "offline"]
+         "mix_r", "edge", "offline", "hold_ms"]
 N_FRAMES = 9600
 STEP = "time,level\n0,0\n0.1,1\n"
 ONES = [[1] * N_FRAMES]
@@ -92,6 +92,7 @@ class Controls(CommandTest):
         for control, lanes, value in (("cutoff", "time,Cutoff (kHz)\n0,2.5\n", 2500),
                                       ("factor", "time,factor\n0,-20 dB\n", 0.1),
                                       ("factor", "time,factor\n0,-inf dB\n", 0),
+                                      ("hold_ms", "time,hold_ms\n0,20\n0.1,0.02 s\n", 20),
                                       ("factor", "time,factor\n0,50%\n", 0.5)):
             self.assert_close(self.probe(control, lanes=lanes), [value] * N_FRAMES)
 

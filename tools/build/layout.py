@@ -12,7 +12,7 @@ ROOT = Path(__file__).resolve().parents[2]
 PRODUCT = ["core", "plugin", "ttl", "tools"]
 
 # These need large packages, so a command gets one only by naming it, not by naming its parent.
-SET_APART = ["tests/bench", "tests/cross", "tests/hosts"]
+SET_APART = ["tests/bench", "tests/cross", "tests/fuzz", "tests/hosts"]
 
 # Beyond the product
 COMMAND_FOLDERS = {
@@ -22,7 +22,7 @@ COMMAND_FOLDERS = {
     "test-cross": ["tests/support", "tests/cross"],
     "test-dist": ["tests"],
     "bench": ["tests/support", "tests/bench"],
-    "lint": [".ci", "tests", "tests/bench"],
+    "lint": [".ci", "tests", "tests/bench", "tests/fuzz"],
 }
 
 
