@@ -40,7 +40,9 @@ class Install(unittest.TestCase):
 
     def check(self, options, files, command, home=None):
         env = {"HOME": home} if home else {}
-        waf(self.out, "configure", "build", "install", *options, env=env)
+        output = waf(self.out, "configure", "build", "install", *options, env=env)
+        # Or `sudo ./waf install` would leave root's files in the build folder.
+        self.assertNotRegex(output.partition("'build' finished")[2], "Compiling|Linking")
         self.assertEqual(files_under(self.root), files)
         assert_command_smooths(self, self.root / command, home)
         self.check_wrap(self.root / command, home)

@@ -5,7 +5,7 @@ from waflib import Logs, Options
 from waflib.Build import BuildContext
 from waflib.Configure import ConfigurationContext, conf
 from waflib.Options import OptionsContext
-from waflib.TaskGen import task_gen
+from waflib.TaskGen import before_method, feature, task_gen
 
 WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion", "-Wstrict-prototypes",
             "-Wmissing-prototypes"]
@@ -83,6 +83,13 @@ def configure(cnf: ConfigurationContext) -> None:
         env.append_value("LINKFLAGS_MODULE", ["-Wl,--as-needed", "-Wl,--no-undefined"])
     if Options.options.werror:
         env.append_value("CFLAGS", "-Werror")
+
+
+@feature("c")
+@before_method("process_source")
+def number_objects(generator: task_gen) -> None:
+    """waf counts within each wscript, so two that compile one source would share its object."""
+    generator.idx = generator.tg_idx_count
 
 
 @conf
