@@ -12,7 +12,8 @@ PREFIXES = f"""@prefix lv2: <{LV2}> .
 """
 
 ODD_NAMES = ['say "when"', '"""', 'ends in a quote"', "back\\slash\\", "tab\there", "Größe 音量",
-             "%s %n", '" . <urn:x> a <urn:y> . # ', "<b> & ] ; ,", "\x1b[31m", "x" * 5000]
+             "%s %n", '" . <urn:x> a <urn:y> . # ', "<b> & ] ; ,", "\x1b[31m", "x" * 5000,
+             "two\nlines\r\n"]
 
 
 def without_extra_ports(facts):
@@ -60,6 +61,10 @@ class Description(FixtureTest):
             for key, number in zip(("index", "default", "minimum", "maximum"), numbers):
                 self.assertIn(f"plugin port=dezip_{symbol} {key}={number}", facts)
 
+    def test_the_turtle_is_valid(self):
+        files = sorted(path.relative_to(self.shop.root) for path in self.wrap(AMP).glob("*.ttl"))
+        self.assertIn("Found 0 errors", self.shop.run("lv2_validate", *files).stdout)
+
     def test_a_translated_name_stays_translated(self):
         self.assertEqual(self.differences(PROBE, env={"LANG": "de_DE.UTF-8"})[1],
                          {"plugin name=Sonde (smoothed)"})
@@ -67,14 +72,14 @@ class Description(FixtureTest):
     def test_odd_names_stay_text(self):
         turtle = self.fixture / "amp.ttl"
         text = turtle.read_text()
-        for name in ODD_NAMES + ["two\nlines\r\n"]:
+        for name in ODD_NAMES:
             with self.subTest(name[:30]):
                 turtle.write_text(text)
                 for old in ('"Amp"', '"Gain"', '"Quiet"'):
                     edit(turtle, old, json.dumps(name, ensure_ascii=False))
                 self.wrap(AMP)
-                printed = "".join(self.shop.trial("describe", PREFIX + AMP).stdout.split("\r"))
-                shown = name.replace("\r", "")
+                printed = self.shop.trial("describe", PREFIX + AMP).stdout
+                shown = name.replace("\r\n", "\n")  # As Python reads it
                 self.assertIn(f"plugin name={shown} (smoothed)\n", printed)
                 self.assertIn(f"plugin port=gain name={shown}\n", printed)
                 self.assertIn(f"preset={shown} port=gain value=0.125\n", printed)

@@ -62,7 +62,8 @@ class Workshop:
 
 
 def expect(done, status):
-    if done.returncode != status:
+    """The sanitizers exit with 1, as a clean failure does."""
+    if done.returncode != status or "Sanitizer" in done.stderr or "runtime error" in done.stderr:
         raise AssertionError(f"{done.args} returned {done.returncode}:\n{done.stdout}{done.stderr}")
     return done
 
