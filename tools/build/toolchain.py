@@ -62,6 +62,8 @@ def configure(cnf: ConfigurationContext) -> None:
     env = cnf.env
     env.prepend_value("CFLAGS", ["-std=c11", "-O2", "-g", "-fvisibility=hidden"] + WARNINGS)
     env.append_value("CFLAGS", EXACT_MATHS)
+    if env.CC_NAME == "clang":  # serd's header is full of _Nonnull
+        env.append_value("CFLAGS", "-Wno-nullability-extension")
 
     if env.DEST_BINFMT == "pe":
         configure_windows(cnf)
