@@ -5,7 +5,8 @@ import signal
 import time
 
 import wav
-from command import CommandTest
+from command import ENVIRONMENT, CommandTest
+from project import SOURCE
 
 SMOOTH = ["smooth", "in.csv", "-o"]
 APPLY = ["apply", "-a", "in.csv", "in.wav"]
@@ -22,6 +23,7 @@ class Output(CommandTest):
         self.write("in.wav", wav.encode([[i * i % 9973 for i in range(48000)]], 48000, wav.PCM, 16))
 
     def test_a_disk_that_fills_at_any_point(self):
+        env = ENVIRONMENT | {"LSAN_OPTIONS": f"suppressions='{SOURCE}/tests/tools/leaks.txt'"}
         for *command, name in (SMOOTH + ["o.csv"], SMOOTH + ["o.svg"], SMOOTH + ["o.wav"],
                                APPLY + ["o.wav"], APPLY + ["o.flac"], APPLY + ["o.ogg"],
                                APPLY + ["o.mp3"]):
@@ -30,8 +32,8 @@ class Output(CommandTest):
             self.write(name, "older work")
             for room in (0, size // 2, size - 200):
                 with self.subTest(name, command=command[0], room=room):
-                    self.refuses([*command, name], f"cannot write {name}",
-                                 preexec_fn=limit(resource.RLIMIT_FSIZE, room))
+                    self.refuses([*command, name], f"cannot write {name}", "File too large",
+                                 preexec_fn=limit(resource.RLIMIT_FSIZE, room), env=env)
 
     def test_a_full_standard_output(self):
         with open("/dev/full", "wb") as full:

@@ -12,6 +12,19 @@
 #include <stdlib.h>
 #include <string.h>
 
+/// libsndfile's encoders lose or garble the cause of a failed write, but leave it in errno.
+static bool
+disk_failed(void)
+{
+  return errno == ENOSPC || errno == EFBIG || errno == EDQUOT || errno == EIO;
+}
+
+static bool
+report_failure(const AudioOut* out, const char* message)
+{
+  return output_report(&out->output, disk_failed() ? strerror(errno) : message);
+}
+
 static void
 copy_chunk(SNDFILE* from, SNDFILE* to, int get, int set, size_t size)
 {
@@ -49,9 +62,10 @@ audio_out_open(AudioOut* out, const char* path, const AudioIn* in, uint64_t n_fr
   }
 
   out->bits = audio_format_bits(out->info.format);
+  errno = 0;
   out->file = sf_open_fd(fileno(out->output.stream), SFM_WRITE, &out->info, SF_FALSE);
   if (!out->file) {
-    output_report(&out->output, sf_strerror(NULL));
+    report_failure(out, sf_strerror(NULL));
     return output_close(&out->output, false);
   }
 
@@ -107,10 +121,11 @@ audio_out_write(AudioOut* out, float* frames, uint32_t n_frames)
   }
 
   out->n_written += n_frames;
+  errno = 0;
   const sf_count_t n_written = out->bits ? sf_writef_int(out->file, out->integers, n_frames)
                                          : sf_writef_float(out->file, frames, n_frames);
-  return (n_written == n_frames && !sf_error(out->file)) ||
-         output_report(&out->output, sf_strerror(out->file));
+  return (n_written == n_frames && !sf_error(out->file) && !disk_failed()) ||
+         report_failure(out, sf_strerror(out->file));
 }
 
 static void
@@ -132,11 +147,11 @@ audio_out_close(AudioOut* out, bool is_whole)
 {
   free(out->integers);
 
-  // Encoders write their last bytes now, and libsndfile does not pass on their failure.
+  // Encoders write their last bytes now.
   errno = 0;
   const int error = sf_close(out->file);
-  if (is_whole && (error || errno == ENOSPC || errno == EFBIG || errno == EDQUOT || errno == EIO)) {
-    is_whole = output_report(&out->output, error ? sf_error_number(error) : strerror(errno));
+  if (is_whole && (error || disk_failed())) {
+    is_whole = report_failure(out, sf_error_number(error));
   }
 
   const bool ok = output_close(&out->output, is_whole);
