@@ -73,6 +73,12 @@ def lint(ctx: Context) -> None:
         ctx.fatal("Lint found faults")
 
 
+def fuzz(ctx: Context) -> None:
+    """fuzzes the automation reader for a minute"""
+    if ctx.exec_command(["tests/fuzz/run"], stdout=None, stderr=None):
+        ctx.fatal("Fuzzing failed")
+
+
 class DemoContext(BuildContext):
     """builds, smooths a sample lane through the plugin, and plots it"""
     cmd = fun = "demo"

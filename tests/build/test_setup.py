@@ -56,10 +56,10 @@ class Setup(unittest.TestCase):
         self.assertEqual(self.calls(), [])
 
     def test_each_command_gets_only_its_own_packages(self):
-        self.set_missing("lv2-dev", "check", "qemu-user", "mypy")
+        self.set_missing("lv2-dev", "check", "qemu-user", "mypy", "clang")
         for command, packages in (("demo", "lv2-dev"), ("test", "check lv2-dev"),
                                   ("test-cross", "check lv2-dev qemu-user"),
-                                  ("lint", "check lv2-dev mypy")):
+                                  ("lint", "check lv2-dev mypy"), ("fuzz", "clang lv2-dev")):
             with self.subTest(command):
                 self.setup(command)
                 self.assertRegex(self.calls()[-1], f"--no-install-recommends {packages}$")

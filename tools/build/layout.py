@@ -22,7 +22,8 @@ COMMAND_FOLDERS = {
     "test-cross": ["tests/support", "tests/cross"],
     "test-dist": ["tests"],
     "bench": ["tests/support", "tests/bench"],
-    "lint": [".ci", "tests", "tests/bench", "tests/fuzz"],
+    "fuzz": ["tests/fuzz"],
+    "lint": [".ci", "tests", "tests/bench"],
 }
 
 
