@@ -50,22 +50,6 @@ taylor_sum(double x, int first, int stride, int last)
   return sum;
 }
 
-static ALWAYS_INLINE uint64_t
-bits_of_double(double value)
-{
-  uint64_t bits = 0;
-  memcpy(&bits, &value, sizeof(bits));
-  return bits;
-}
-
-static ALWAYS_INLINE double
-double_of_bits(uint64_t bits)
-{
-  double value = 0.0;
-  memcpy(&value, &bits, sizeof(value));
-  return value;
-}
-
 /// sin(πx) for |x| < 2⁵¹. It is exactly 0 where x is whole.
 static ALWAYS_INLINE double
 sin_pi(double x)
@@ -77,7 +61,7 @@ sin_pi(double x)
   const double fourth = square * square;
   const double sine =
     angle * (taylor_sum(fourth, 1, 4, 21) - square * taylor_sum(fourth, 3, 4, 19));
-  return double_of_bits(bits_of_double(sine) ^ (bits_of_double(lifted) << 63U));
+  return double_from_bits(double_bits(sine) ^ (double_bits(lifted) << 63U));
 }
 
 /// 2ˣ for |x| < 1022. It is exact where x is whole.
@@ -88,7 +72,7 @@ power_of_2(double x)
   const double lifted = x + ROUNDER;
   const double r = LN_2 * (x - (lifted - ROUNDER));
   const double growth = taylor_sum(r * r, 0, 2, 12) + r * taylor_sum(r * r, 1, 2, 11);
-  return double_of_bits(bits_of_double(growth) + (bits_of_double(lifted) << 52U));
+  return double_from_bits(double_bits(growth) + (double_bits(lifted) << 52U));
 }
 
 #endif

@@ -107,8 +107,8 @@ try_fit(Smoother* self, uint32_t length, double size)
 static double
 inverse_eighth_root(double value)
 {
-  const uint64_t one = bits_of_double(1.0);
-  return double_of_bits(one + one / 8 - bits_of_double(value) / 8);
+  const uint64_t one = double_bits(1.0);
+  return double_from_bits(one + one / 8 - double_bits(value) / 8);
 }
 
 void

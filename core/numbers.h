@@ -72,6 +72,22 @@ float_bits(float value)
   return bits;
 }
 
+static inline uint64_t
+double_bits(double value)
+{
+  uint64_t bits = 0;
+  memcpy(&bits, &value, sizeof(bits));
+  return bits;
+}
+
+static inline double
+double_from_bits(uint64_t bits)
+{
+  double value = 0.0;
+  memcpy(&value, &bits, sizeof(value));
+  return value;
+}
+
 static inline float
 to_float(double value)
 {

@@ -11,10 +11,7 @@ static void
 run(LV2_Handle instance, uint32_t n_frames)
 {
   Lane* const lane = instance;
-  lane_read(lane, lane->in);
-  if (lane_wants_reset(lane)) {
-    lane_reset(lane);
-  }
+  lane_read_all(lane);
 
   if (!lane->out) {
     lane_skip(lane, n_frames);

@@ -34,7 +34,7 @@ run(LV2_Handle instance, uint32_t n_frames)
   Lane* const lane = instance;
   const float* const in = lane->in;
 
-  lane_read(lane, NULL);
+  lane_read_controls(lane);
   if (lane_wants_reset(lane)) {
     lane->goal = in && n_frames && isfinite(in[0]) ? in[0] : lane->goal;
     lane_reset(lane);

@@ -59,17 +59,11 @@ lane_configure(Lane* lane);
 void
 lane_reset(Lane* lane);
 
-/// Reads the controls and the goal, which may be NULL.
 static inline void
-lane_read(Lane* lane, const float* goal)
+lane_read_controls(Lane* lane)
 {
   if (controls_poll(&lane->controls)) {
     lane_configure(lane);
-  }
-
-  if (goal && !same_bits(*goal, lane->goal) && isfinite(*goal)) {
-    lane->goal = *goal;
-    dezip_set_goal(&lane->smoother, (double)*goal);
   }
 }
 
@@ -78,6 +72,22 @@ static inline bool
 lane_wants_reset(const Lane* lane)
 {
   return *lane->reset > 0.0F && *lane->reset <= FLT_MAX;
+}
+
+/// Reads every input of a plugin whose `in` is a control.
+static inline void
+lane_read_all(Lane* lane)
+{
+  lane_read_controls(lane);
+
+  const float* const goal = lane->in;
+  if (goal && !same_bits(*goal, lane->goal) && isfinite(*goal)) {
+    lane->goal = *goal;
+    dezip_set_goal(&lane->smoother, (double)*goal);
+  }
+  if (lane_wants_reset(lane)) {
+    lane_reset(lane);
+  }
 }
 
 /// Lets frames pass, and returns the output at their end.
