@@ -41,13 +41,22 @@ local function prepend_automated(track, uri, control, ...)
   lane:set_automation_state(ARDOUR.AutoState.Play)
 end
 
+-- Ardour would connect a new track itself, but from a thread that may come after the save.
+local function connect_and_save(track)
+  for side = 0, math.min(track:n_outputs():n_audio(), 2) - 1 do
+    local master = Session:master_out():input():audio(side):name()
+    assert(track:output():audio(side):connect(master) == 0, "cannot connect to " .. master)
+  end
+  Session:save_state("", false, false, false, false, false)
+end
+
 -- Saves a project whose one audio track goes through a plugin.
 function steps.audio(folder, rate, ...)
   assert(create_session(folder, "test", tonumber(rate)), "cannot create a project")
   local tracks = Session:new_audio_track(1, 1, nil, 1, "Input", ARDOUR.PresentationInfo.max_order,
                                          ARDOUR.TrackMode.Normal, false)
   prepend_automated(tracks:front(), ...)
-  Session:save_state("", false, false, false, false, false)
+  connect_and_save(tracks:front())
 end
 
 -- Saves a project whose one MIDI track has a plugin between the scripts in ardour_scripts.
@@ -60,10 +69,7 @@ function steps.midi(folder, rate, ...)
   prepend_script(track, "Instrument")
   prepend_automated(track, ...)
   prepend_script(track, "Keyboard")
-  for side = 0, 1 do
-    track:output():audio(side):connect(Session:master_out():input():audio(side):name())
-  end
-  Session:save_state("", false, false, false, false, false)
+  connect_and_save(track)
 end
 
 function steps.export(folder, preset, n_frames)
@@ -76,6 +82,7 @@ function steps.export(folder, preset, n_frames)
   assert(job:run_export(), "cannot export")
 end
 
+ARDOUR.config():set_output_auto_connect(ARDOUR.AutoConnectOption.ManualConnect)
 AudioEngine:set_backend("None (Dummy)", "", "")
 steps[arg[1]](table.unpack(arg, 2))
 close_session()
