@@ -1,20 +1,22 @@
 // SPDX-License-Identifier: ISC
 
 /* Fits any motion on any scale with a polynomial through eight exact points, over as many frames
-   as keep it within about 1e-7 of the step. */
+   as keep it within about 2e-7 of the step. Two more points measure that. */
 
 #include "span.h"
 
 enum {
-  N_PAIRS = N_POINTS / 2,
+  N_PAIRS = (FIT_DEGREE + 1) / 2,
   MIN_FIT_LENGTH = 16, ///< What does not fit at this length is computed exactly
 };
 
-_Static_assert(N_POINTS == FIT_DEGREE + 1, "a fit goes through all the points");
+_Static_assert(N_POINTS == 2 * (N_PAIRS + 1), "the points are the nodes and the probes");
 
-/// cos(kπ/7): with their negatives, the points at which a fit of degree 7 errs least.
-static const double nodes[N_PAIRS] = {1.0, 0.9009688679024191, 0.6234898018587336,
-                                      0.2225209339563144};
+/** cos(kπ/7): with their negatives, the points at which a fit of degree 7 errs least.
+
+    Last comes the probe, cos(2.5π/7), where the first two terms that it leaves out both show. */
+static const double nodes[N_PAIRS + 1] = {1.0, 0.9009688679024191, 0.6234898018587336,
+                                          0.2225209339563144, 0.4338837391175581};
 
 /// Replaces four values at z = nodes² with the coefficients of the cubic in z through them.
 static ALWAYS_INLINE void
@@ -38,6 +40,14 @@ interpolate(double a[N_PAIRS])
   }
 }
 
+/// Returns how far a cubic in z = t² is at the probe from the exact value there, which follows it.
+static ALWAYS_INLINE double
+miss(const double a[N_PAIRS + 1])
+{
+  const double z = nodes[N_PAIRS] * nodes[N_PAIRS];
+  return fabs(a[0] + a[1] * z + (a[2] + a[3] * z) * (z * z) - a[N_PAIRS]);
+}
+
 /// Fits `length` frames, and returns the error over what is allowed: it fails above 1.
 static double
 try_fit(Smoother* self, uint32_t length, double size)
@@ -47,22 +57,22 @@ try_fit(Smoother* self, uint32_t length, double size)
   const double centre = 0.5 * (length - 1);
 
   double points[N_POINTS];
-#pragma GCC unroll 4
-  for (int k = 0; k < N_PAIRS; ++k) {
-    points[k] = motion_phase_after(motion, 1.0 + centre * (1.0 - nodes[k]));
-    points[N_POINTS - 1 - k] = motion_phase_after(motion, 1.0 + centre * (1.0 + nodes[k]));
+#pragma GCC unroll 5
+  for (size_t k = 0; k <= N_PAIRS; ++k) {
+    points[2 * k] = motion_phase_after(motion, 1.0 + centre * (1.0 - nodes[k]));
+    points[2 * k + 1] = motion_phase_after(motion, 1.0 + centre * (1.0 + nodes[k]));
   }
   dz_motion_positions(motion, points);
   scale_levels(scale, points);
 
   // The level is even(t²) + t · odd(t²).
-  double even[N_PAIRS];
-  double odd[N_PAIRS];
+  double even[N_PAIRS + 1];
+  double odd[N_PAIRS + 1];
   double smallest = (double)INFINITY;
-#pragma GCC unroll 4
-  for (int k = 0; k < N_PAIRS; ++k) {
-    const double early = points[k];
-    const double late = points[N_POINTS - 1 - k];
+#pragma GCC unroll 5
+  for (size_t k = 0; k <= N_PAIRS; ++k) {
+    const double early = points[2 * k];
+    const double late = points[2 * k + 1];
     even[k] = 0.5 * (late + early);
     odd[k] = (late - early) * (0.5 / nodes[k]);
     smallest = lesser(smallest, lesser(fabs(late), fabs(early)));
@@ -98,9 +108,10 @@ try_fit(Smoother* self, uint32_t length, double size)
   span_set_base(span, middle);
   smoother_bound_span(self, turns);
 
-  // These are the last two Chebyshev terms, scaled to about ten times the first that is left out.
-  const double error = greater(fabs(odd[N_PAIRS - 1]) / 64.0, fabs(even[N_PAIRS - 1]) / 512.0);
-  return error / (1e-6 * step + 1e-12 * fabs(even[0]));
+  // In case both probes come out well by chance, the last Chebyshev term must be small too.
+  const double error =
+    greater(miss(even) + nodes[N_PAIRS] * miss(odd), fabs(odd[N_PAIRS - 1]) / 64.0 / 16.0);
+  return error / (2e-7 * step + 1e-12 * fabs(even[0]));
 }
 
 /// Good to 7%: the bits of a double are nearly linear in its logarithm.

@@ -106,7 +106,7 @@ dz_motion_frames_left(const Motion* motion, uint32_t n_frames);
 double
 dz_motion_position(const Motion* motion, double u);
 
-/// Replaces phases in ascending order with the positions then.
+/// Replaces phases of the present segment with the positions then.
 void
 dz_motion_positions(const Motion* motion, double points[N_POINTS]);
 

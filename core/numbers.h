@@ -19,7 +19,7 @@
 #define NO_DISTANCE 1e-60
 
 enum {
-  N_POINTS = 8, ///< How many points of a motion are worked out together, for a fit
+  N_POINTS = 10, ///< How many points of a motion are worked out together, for a fit
 };
 
 #if defined(__GNUC__)

@@ -48,7 +48,7 @@ dz_train_plan(Train* train, DezipMode mode, const Pace* pace, bool falling, doub
 double
 dz_train_position(const Train* train, DezipMode mode, int axis, double u);
 
-/// Replaces phases in ascending order with the positions then, on the first axis.
+/// Replaces phases of the segment with the positions then, on the first axis.
 void
 dz_train_positions(const Train* train, DezipMode mode, double points[N_POINTS]);
 

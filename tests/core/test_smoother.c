@@ -2,6 +2,7 @@
 
 // The smoother's interface, and that its ways of passing time agree.
 
+#include "closed_form.h"
 #include "dezip.h"
 #include "random.h"
 #include "suite.h"
@@ -197,6 +198,27 @@ START_TEST(reset_jumps)
 }
 END_TEST
 
+// A fit that misjudges its error does so for about one step in a thousand.
+START_TEST(many_wobbles_on_the_logarithmic_scale_keep_law_2)
+{
+  static float out[1000];
+  Random random = {(uint64_t)_i};
+  for (int round = 0; round < 2000; ++round) {
+    const uint32_t n = (uint32_t)random_between(&random, 100.0, COUNT(out));
+    const double to = exp2(random_between(&random, 0.2, 2.0) * (round % 2 ? 1.0 : -1.0));
+    const DezipSettings settings = {.mode = _i, .scale = DEZIP_SCALE_LOGARITHMIC, .time = n / RATE};
+    DezipSmoother smoother = moving(settings, 1.0, to);
+    dezip_render(&smoother, RATE, out, n);
+
+    for (uint32_t i = 0; i < n; i += 5) {
+      const double ideal = pow(to, closed_form(_i, (i + 1.0) / n));
+      EXPECT(fabs((double)out[i] - ideal) <= 1e-6 * fabs(to - 1.0) + 0x1p-24 * ideal,
+             "mode %d, to %.17g in %u frames: frame %u is %.9g", _i, to, n, i, (double)out[i]);
+    }
+  }
+}
+END_TEST
+
 void
 add_tests(TCase* tests)
 {
@@ -206,6 +228,8 @@ add_tests(TCase* tests)
   tcase_add_loop_test(tests, bad_times_and_rates_let_no_time_pass, 0, N_MODES);
   tcase_add_loop_test(tests, the_largest_arguments_do_no_harm, 0, N_MODES);
   tcase_add_loop_test(tests, reset_jumps, 0, N_MODES);
+  tcase_add_loop_test(tests, many_wobbles_on_the_logarithmic_scale_keep_law_2, DEZIP_ELASTIC,
+                      N_MODES);
   tcase_add_test(tests, a_time_above_the_maximum_is_the_maximum);
   tcase_add_test(tests, a_change_of_rate_keeps_the_curve);
   tcase_add_test(tests, the_status_names_what_was_ignored);
