@@ -193,8 +193,10 @@ int
 last_value(const Events* events, int channel, int controller)
 {
   for (int i = events->count - 1; i >= 0; --i) {
-    if (events->at[i].bytes[0] == CC + channel && events->at[i].bytes[1] == controller) {
-      return events->at[i].bytes[2];
+    const Event* const event = &events->at[i];
+    const bool is_whole = event->body.size == 3 && event->bytes[2] < 128;
+    if (is_whole && event->bytes[0] == CC + channel && event->bytes[1] == controller) {
+      return event->bytes[2];
     }
   }
   return -1;
