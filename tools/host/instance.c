@@ -152,7 +152,7 @@ instance_free(Instance* instance)
     return;
   }
 
-  if (instance->is_active) {
+  if (instance->lilv && instance->is_active) {
     lilv_instance_deactivate(instance->lilv);
   }
   lilv_instance_free(instance->lilv);

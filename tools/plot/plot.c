@@ -4,6 +4,7 @@
 
 #include "plot/axis.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdbool.h>
 #include <string.h>
@@ -196,6 +197,7 @@ put_legend(FILE* stream, const char* caption)
 void
 plot_write(const Plot* plot, FILE* stream)
 {
+  assert(plot->n_compared);
   const Grid grid = find_grid(plot, find_left(plot));
   const size_t n_rows = plot->n_panels / plot->n_compared * grid.n_rows;
   const double height = row_top(&grid, n_rows) - TITLE_HEIGHT + 18.0;
