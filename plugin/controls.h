@@ -6,10 +6,10 @@
 #define DEZIP_CONTROLS_H
 
 #include "dezip.h"
+#include "floats.h"
 
 #include <stdbool.h>
 #include <stdint.h>
-#include <string.h>
 
 /// Every plugin starts with these ports, up to one of the three counts, and then adds its own.
 typedef enum {
@@ -61,15 +61,10 @@ controls_update(Controls* controls);
 static inline bool
 controls_poll(Controls* controls)
 {
-  // Bits are compared, so that a port left at NaN is not a change in every block.
   uint32_t changed = 0;
 #pragma GCC unroll 9
   for (int i = 0; i < N_CONTROLS; ++i) {
-    uint32_t now = 0;
-    uint32_t before = 0;
-    memcpy(&now, controls->ports[i], sizeof(now));
-    memcpy(&before, &controls->seen[i], sizeof(before));
-    changed |= now ^ before;
+    changed |= bits_of(controls->ports[i]) ^ bits_of(&controls->seen[i]);
   }
 
   if (changed) {

@@ -6,19 +6,16 @@
 #define DEZIP_FLOATS_H
 
 #include <float.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 
-/// Unlike ==, this tells 0 from −0, and finds no change in a port that is left at NaN.
-static inline bool
-same_bits(float a, float b)
+/// Unlike floats, bits tell 0 from −0, and show no change in a port that is left at NaN.
+static inline uint32_t
+bits_of(const float* value)
 {
-  uint32_t a_bits = 0;
-  uint32_t b_bits = 0;
-  memcpy(&a_bits, &a, sizeof(a_bits));
-  memcpy(&b_bits, &b, sizeof(b_bits));
-  return a_bits == b_bits;
+  uint32_t bits = 0;
+  memcpy(&bits, value, sizeof(bits));
+  return bits;
 }
 
 /// Converts to a finite float: an overshoot can pass the largest.

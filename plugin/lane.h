@@ -81,7 +81,7 @@ lane_read_all(Lane* lane)
   lane_read_controls(lane);
 
   const float* const goal = lane->in;
-  if (goal && !same_bits(*goal, lane->goal) && isfinite(*goal)) {
+  if (goal && bits_of(goal) != bits_of(&lane->goal) && isfinite(*goal)) {
     lane->goal = *goal;
     dezip_set_goal(&lane->smoother, (double)*goal);
   }

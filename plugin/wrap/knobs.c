@@ -2,21 +2,12 @@
 
 #include "knobs.h"
 
+#include "floats.h"
 #include "slice.h"
 
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
-
-/// Bits are compared, so that −0 reaches the original and a NaN is not a change in every block.
-static uint32_t
-bits_of(const float* value)
-{
-  uint32_t bits = 0;
-  memcpy(&bits, value, sizeof(bits));
-  return bits;
-}
 
 /// Returns log2(2|x| / 1e-6) with the sign of x, or near zero a straight line through it.
 static double
