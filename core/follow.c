@@ -79,6 +79,7 @@ chase_in_mode(Smoother* self, DezipMode mode, const float* goals, float* out, ui
       const bool is_usual = segment.tempo == pace.per_time[segment.falling];
       state = cubic_state(&segment, is_usual ? weights[segment.falling] : cubic_weights(u));
     } else if (segment.kind == SEGMENT_DECAY) {
+      // Without a split, the position need not wait for the direction to be looked up.
       state.position = decay_position(&segment, shares[0]);
       if (shares[0] != shares[1]) {
         state.position = decay_position(&segment, shares[segment.falling]);
