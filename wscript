@@ -31,7 +31,7 @@ def init(ctx: Context) -> None:
 def configure(cnf: ConfigurationContext) -> None:
     cnf.env.VERSION = VERSION
     cnf.load("install_folders toolchain libraries")
-    for script in cnf.path.ant_glob(["tools/**/wscript", "tests/**/wscript"]):
+    for script in cnf.path.ant_glob(["plugin/**/wscript", "tests/**/wscript"]):
         cnf.recurse([script.parent.abspath()], mandatory=False)
     cnf.report_parts()
 
@@ -40,7 +40,7 @@ def build(bld: BuildContext) -> None:
     bld.build_folders(["core", "ttl"])
     bld.recurse("plugin", name="build")
     if not bld.env.COMMAND_LACKS:  # The wrapper's binary is of use only to the command
-        bld.build_folders(["plugin", "tools"])
+        bld.build_folders(["plugin", "tools", "docs"])
 
 
 def test(bld: BuildContext) -> None:
@@ -57,7 +57,7 @@ def test_core(bld: BuildContext) -> None:
 def demo(bld: BuildContext) -> None:
     bld.require_part("COMMAND")
     build(bld)
-    bld.add_post_fun(lambda _: bld.recurse("tools", name="demo"))
+    bld.add_post_fun(lambda _: bld.recurse("docs/demo", name="demo"))
 
 
 def bench(bld: BuildContext) -> None:
@@ -75,7 +75,7 @@ def lint(ctx: Context) -> None:
 
 def fuzz(ctx: Context) -> None:
     """fuzzes the automation reader for a minute"""
-    if ctx.exec_command(["tests/fuzz/run"], stdout=None, stderr=None):
+    if ctx.exec_command(["tests/tools/fuzz/run"], stdout=None, stderr=None):
         ctx.fatal("Fuzzing failed")
 
 

@@ -2,7 +2,7 @@
 
 // A control in, a control out: one value per block.
 
-#include "lane.h"
+#include "common/lane.h"
 #include "plugins.h"
 
 #include <stdlib.h>

@@ -2,7 +2,7 @@
 
 // A control in, a signal out.
 
-#include "lane.h"
+#include "common/lane.h"
 #include "plugins.h"
 
 #include <stdlib.h>

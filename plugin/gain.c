@@ -2,9 +2,9 @@
 
 // urn:dezip:gain and urn:dezip:gain-stereo: a fader that is smooth from sample to sample.
 
-#include "controls.h"
+#include "common/controls.h"
+#include "common/knob.h"
 #include "gain_kernel.h"
-#include "knob.h"
 #include "plugins.h"
 
 #include "dezip.h"

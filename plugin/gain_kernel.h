@@ -2,8 +2,8 @@
 
 // The gain plugins' work on each sample.
 
-#ifndef DEZIP_GAIN_KERNEL_H
-#define DEZIP_GAIN_KERNEL_H
+#ifndef DEZIP_PLUGIN_GAIN_KERNEL_H
+#define DEZIP_PLUGIN_GAIN_KERNEL_H
 
 #include <stdint.h>
 

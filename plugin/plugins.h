@@ -2,8 +2,8 @@
 
 // The plugins of the bundle, each defined in a file of its own.
 
-#ifndef DEZIP_PLUGINS_H
-#define DEZIP_PLUGINS_H
+#ifndef DEZIP_PLUGIN_PLUGINS_H
+#define DEZIP_PLUGIN_PLUGINS_H
 
 #include <lv2/core/lv2.h>
 

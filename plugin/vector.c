@@ -2,10 +2,10 @@
 
 // Three controls in, three out, moving as one point.
 
-#include "bypass.h"
-#include "controls.h"
+#include "common/bypass.h"
+#include "common/controls.h"
+#include "common/floats.h"
 #include "dezip.h"
-#include "floats.h"
 #include "plugins.h"
 
 #include <stdlib.h>

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: ISC
 
-#include "address.h"
+#include "midi/address.h"
 
 #include <lv2/midi/midi.h>
 

@@ -5,10 +5,10 @@
    Values have 14 bits everywhere. A 7-bit one is held as its MSB, a multiple of COARSE_STEP, so
    that a controller can change width in mid-move without a jump. */
 
-#ifndef DEZIP_ADDRESS_H
-#define DEZIP_ADDRESS_H
+#ifndef DEZIP_MIDI_ADDRESS_H
+#define DEZIP_MIDI_ADDRESS_H
 
-#include "sequence.h"
+#include "common/sequence.h"
 
 #include <stdbool.h>
 #include <stdint.h>

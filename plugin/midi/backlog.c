@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: ISC
 
-#include "backlog.h"
+#include "midi/backlog.h"
 
 #include <stddef.h>
 #include <string.h>

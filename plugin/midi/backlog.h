@@ -2,10 +2,10 @@
 
 // Holds passing events that the host's buffer has no room for: a late note-off beats a lost one.
 
-#ifndef DEZIP_BACKLOG_H
-#define DEZIP_BACKLOG_H
+#ifndef DEZIP_MIDI_BACKLOG_H
+#define DEZIP_MIDI_BACKLOG_H
 
-#include "sequence.h"
+#include "common/sequence.h"
 
 #include <lv2/atom/atom.h>
 

@@ -2,12 +2,12 @@
 
 // urn:dezip:control-midi: sends a control as a smooth controller, pitch bend or pressure.
 
-#include "address.h"
-#include "controls.h"
-#include "glides.h"
-#include "knob.h"
+#include "common/controls.h"
+#include "common/knob.h"
+#include "common/sequence.h"
+#include "midi/address.h"
+#include "midi/glides.h"
 #include "plugins.h"
-#include "sequence.h"
 
 #include <lv2/midi/midi.h>
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: ISC
 
-#include "decoder.h"
+#include "midi/decoder.h"
 
 #include <lv2/midi/midi.h>
 

@@ -2,10 +2,10 @@
 
 // Decides what becomes of each incoming message. It is small, so a copy can look ahead.
 
-#ifndef DEZIP_DECODER_H
-#define DEZIP_DECODER_H
+#ifndef DEZIP_MIDI_DECODER_H
+#define DEZIP_MIDI_DECODER_H
 
-#include "address.h"
+#include "midi/address.h"
 
 #include <stdbool.h>
 #include <stdint.h>

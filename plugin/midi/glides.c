@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: ISC
 
-#include "glides.h"
+#include "midi/glides.h"
 
 #include <math.h>
 #include <string.h>

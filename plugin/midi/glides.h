@@ -6,13 +6,13 @@
    clock that counts from activation, so the host's blocks leave no trace. One at rest costs
    nothing. */
 
-#ifndef DEZIP_GLIDES_H
-#define DEZIP_GLIDES_H
+#ifndef DEZIP_MIDI_GLIDES_H
+#define DEZIP_MIDI_GLIDES_H
 
-#include "address.h"
-#include "controls.h"
-#include "schedule.h"
-#include "sequence.h"
+#include "common/controls.h"
+#include "common/sequence.h"
+#include "midi/address.h"
+#include "midi/schedule.h"
 
 #include "dezip.h"
 

@@ -2,13 +2,13 @@
 
 // urn:dezip:midi: smooths controllers, pitch bend and pressure, and passes everything else.
 
-#include "backlog.h"
-#include "controls.h"
-#include "decoder.h"
-#include "glides.h"
-#include "knob.h"
+#include "common/controls.h"
+#include "common/knob.h"
+#include "common/sequence.h"
+#include "midi/backlog.h"
+#include "midi/decoder.h"
+#include "midi/glides.h"
 #include "plugins.h"
-#include "sequence.h"
 
 #include <assert.h>
 #include <stdbool.h>

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: ISC
 
-#include "schedule.h"
+#include "midi/schedule.h"
 
 static void
 replace_root(Schedule* schedule, uint64_t key)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: ISC
 
-#include "events.h"
+#include "wrap/events.h"
 
 #include <lv2/atom/util.h>
 

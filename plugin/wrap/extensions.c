@@ -5,7 +5,7 @@
    extension_data() is not told which instance it is for, so all three are always offered, and do
    nothing where the original lacks them. The description declares only the original's. */
 
-#include "wrapper.h"
+#include "wrap/wrapper.h"
 
 #include <stddef.h>
 #include <string.h>

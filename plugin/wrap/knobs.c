@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: ISC
 
-#include "knobs.h"
+#include "wrap/knobs.h"
 
-#include "floats.h"
-#include "slice.h"
+#include "common/floats.h"
+#include "model/slice.h"
 
 #include <float.h>
 #include <math.h>

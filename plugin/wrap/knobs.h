@@ -7,10 +7,10 @@
 #ifndef DEZIP_WRAP_KNOBS_H
 #define DEZIP_WRAP_KNOBS_H
 
-#include "controls.h"
+#include "common/controls.h"
 #include "dezip.h"
-#include "layout.h"
-#include "record.h"
+#include "model/record.h"
+#include "wrap/layout.h"
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: ISC
 
-#include "layout.h"
+#include "wrap/layout.h"
 
-#include "record.h"
+#include "model/record.h"
 
 #include <lv2/atom/atom.h>
 #include <lv2/core/lv2.h>

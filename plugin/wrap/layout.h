@@ -5,7 +5,7 @@
 #ifndef DEZIP_WRAP_LAYOUT_H
 #define DEZIP_WRAP_LAYOUT_H
 
-#include "catalog.h"
+#include "model/catalog.h"
 
 #include <stdbool.h>
 #include <stdint.h>

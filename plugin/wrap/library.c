@@ -2,8 +2,8 @@
 
 // The binary's entry point. Every wrapped bundle has the same binary, and its manifest has the URI.
 
-#include "catalog.h"
-#include "wrapper.h"
+#include "model/catalog.h"
+#include "wrap/wrapper.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>

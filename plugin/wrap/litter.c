@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: ISC
 
-#include "litter.h"
+#include "wrap/litter.h"
 
 #include <stddef.h>
 #include <stdlib.h>

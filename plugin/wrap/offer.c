@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: ISC
 
-#include "offer.h"
+#include "wrap/offer.h"
 
-#include "record.h"
+#include "model/record.h"
 
 #include <lv2/atom/atom.h>
 #include <lv2/buf-size/buf-size.h>

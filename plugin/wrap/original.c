@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: ISC
 
-#include "original.h"
+#include "wrap/original.h"
 
 #include <dlfcn.h>
 #include <string.h>

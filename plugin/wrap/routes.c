@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: ISC
 
-#include "routes.h"
+#include "wrap/routes.h"
 
 #include <lv2/atom/util.h>
 

@@ -8,9 +8,9 @@
 #ifndef DEZIP_WRAP_ROUTES_H
 #define DEZIP_WRAP_ROUTES_H
 
-#include "events.h"
-#include "layout.h"
-#include "original.h"
+#include "wrap/events.h"
+#include "wrap/layout.h"
+#include "wrap/original.h"
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -2,11 +2,11 @@
 
 // Makes and frees a wrapper, and tells the user what stands in the way.
 
-#include "catalog.h"
-#include "layout.h"
-#include "litter.h"
-#include "record.h"
-#include "wrapper.h"
+#include "model/catalog.h"
+#include "model/record.h"
+#include "wrap/layout.h"
+#include "wrap/litter.h"
+#include "wrap/wrapper.h"
 
 #include <lv2/core/lv2_util.h>
 #include <lv2/log/logger.h>

@@ -2,7 +2,7 @@
 
 // Runs the original: whole at rest, and in slices while a control moves.
 
-#include "wrapper.h"
+#include "wrap/wrapper.h"
 
 /* Until the first run the original reads the host's own floats, since some plugins look at their
    controls when they are activated, and the wrapper may not. */

@@ -5,11 +5,11 @@
 #ifndef DEZIP_WRAP_WRAPPER_H
 #define DEZIP_WRAP_WRAPPER_H
 
-#include "knobs.h"
-#include "offer.h"
-#include "original.h"
-#include "routes.h"
-#include "slice.h"
+#include "model/slice.h"
+#include "wrap/knobs.h"
+#include "wrap/offer.h"
+#include "wrap/original.h"
+#include "wrap/routes.h"
 
 #include <lv2/core/lv2.h>
 

@@ -4,7 +4,7 @@
 
 #include "closed_form.h"
 #include "player.h"
-#include "zipper.h"
+#include "render/measure/zipper.h"
 
 #include <stdio.h>
 #include <string.h>

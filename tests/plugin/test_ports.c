@@ -2,7 +2,7 @@
 
 // Holds C and Turtle equal, freezes the ports, and checks that every description is complete.
 
-#include "lane.h"
+#include "common/lane.h"
 #include "rig.h"
 #include "suite.h"
 

@@ -33,7 +33,7 @@ replay(const char* path)
 START_TEST(every_kept_input_is_read_or_refused)
 {
   glob_t found;
-  ck_assert_int_eq(glob(SOURCE_DIR "/tests/fuzz/corpus/*", 0, NULL, &found), 0);
+  ck_assert_int_eq(glob(SOURCE_DIR "/tests/tools/fuzz/corpus/*", 0, NULL, &found), 0);
   for (size_t i = 0; i < found.gl_pathc; ++i) {
     replay(found.gl_pathv[i]);
   }

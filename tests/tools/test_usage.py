@@ -78,7 +78,7 @@ class Usage(CommandTest):
                 run("sh", "-c", line.replace("dezip", shlex.quote(str(DEZIP))), cwd=self.folder)
 
     def test_the_man_page_and_the_manual_have_every_option(self):
-        man = (BUILD / "tools/dezip.1").read_text().replace("\\-", "-")
+        man = (BUILD / "docs/man/dezip.1").read_text().replace("\\-", "-")
         manual = (SOURCE / "docs/command.md").read_text()
         self.assertIn(f"dezip {VERSION}", man)
         for option in re.findall(r"--[a-z-]+", self.help("smooth") + self.help("apply")):
@@ -113,7 +113,7 @@ class Bundle(CommandTest):
 class Demo(CommandTest):
     def test_smoothing_takes_the_zipper_noise_out(self):
         def helper(*arguments):
-            return subprocess.check_output([BUILD / "tools/demo/zipper-demo", *arguments],
+            return subprocess.check_output([BUILD / "docs/demo/zipper-demo", *arguments],
                                            cwd=self.folder)
 
         helper("tone", "tone.wav")

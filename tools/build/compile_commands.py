@@ -22,7 +22,7 @@ class CompileCommandsContext(BuildContext):
     cmd = "compile-commands"
 
     def execute_build(self) -> None:
-        self.build_folders(PRODUCT + ["tests"] + SET_APART)
+        self.build_folders(PRODUCT + ["docs", "tests"] + SET_APART)
         entries: dict[str, dict[str, object]] = {}
         for generator in self.get_all_task_gen():
             if "c" in generator.to_list(generator.features):

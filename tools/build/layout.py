@@ -12,17 +12,17 @@ ROOT = Path(__file__).resolve().parents[2]
 PRODUCT = ["core", "plugin", "ttl", "tools"]
 
 # These need large packages, so a command gets one only by naming it, not by naming its parent.
-SET_APART = ["tests/bench", "tests/cross", "tests/fuzz", "tests/hosts"]
+SET_APART = ["tests/bench", "tests/system/cross", "tests/system/hosts", "tests/tools/fuzz"]
 
 # Beyond the product
 COMMAND_FOLDERS = {
     "test": ["tests"],
     "test-core": ["tests/support", "tests/core"],
-    "test-hosts": ["tests", "tests/hosts"],
-    "test-cross": ["tests/support", "tests/cross"],
+    "test-hosts": ["tests", "tests/system/hosts"],
+    "test-cross": ["tests/support", "tests/system/cross"],
     "test-dist": ["tests"],
     "bench": ["tests/support", "tests/bench"],
-    "fuzz": ["tests/fuzz"],
+    "fuzz": ["tests/tools/fuzz"],
     "lint": [".ci", "tests", "tests/bench"],
 }
 

@@ -1,6 +1,6 @@
 """Finds the libraries, and leaves out the parts whose libraries are missing.
 
-`use` names: M, DL, PTHREAD, LV2, LILV, SERD, SNDFILE, CSV and CHECK.
+`use` names: M, DL, PTHREAD, LV2, CHECK, CSV, and the keys of COMMAND_PACKAGES.
 """
 from __future__ import annotations
 
@@ -11,11 +11,26 @@ from waflib.Configure import ConfigurationContext, conf
 # Each part has env.PART_LACKS, the names of the libraries that it needs and that were not found.
 PARTS = {"COMMAND": "the dezip command", "TESTS": "the tests", "CORE_TESTS": "the core's tests"}
 
+# Each `use` name, with the library's own name and pkg-config's
+COMMAND_PACKAGES = {
+    "LILV": ("lilv", "lilv-0"),
+    "SERD": ("serd", "serd-0"),
+    "SORD": ("sord", "sord-0"),
+    "GLIB": ("GLib", "glib-2.0"),
+    "SNDFILE": ("libsndfile", "sndfile"),
+}
 
+
+@conf
 def find_package(cnf: ConfigurationContext, store: str, package: str) -> bool:
-    return bool(cnf.env.PKGCONFIG) and cnf.check_cfg(
+    """Asks pkg-config. The library's headers count as the system's, so they raise no warning."""
+    found = bool(cnf.env.PKGCONFIG) and cnf.check_cfg(
         package=package, uselib_store=store, args="--cflags --libs", global_define=False,
         mandatory=False) is not None
+    cnf.env.append_value(f"CFLAGS_{store}",
+                         [f"-isystem{folder}" for folder in cnf.env[f"INCLUDES_{store}"]])
+    cnf.env[f"INCLUDES_{store}"] = []
+    return found
 
 
 def configure(cnf: ConfigurationContext) -> None:
@@ -29,14 +44,11 @@ def configure(cnf: ConfigurationContext) -> None:
     if not cnf.check_cc(header_name="lv2/core/lv2.h", use="LV2", define_name="", mandatory=False):
         cnf.fatal("The LV2 headers are missing. `./waf setup` installs them (Debian: lv2-dev).")
 
-    found = {
-        "lilv": find_package(cnf, "LILV", "lilv-0"),
-        "serd": find_package(cnf, "SERD", "serd-0"),
-        "libsndfile": find_package(cnf, "SNDFILE", "sndfile"),
-        "libcsv": cnf.check_cc(header_name="csv.h", lib="csv", uselib_store="CSV", define_name="",
-                               mandatory=False),
-    }
-    env.COMMAND_LACKS = [name for name, is_found in found.items() if not is_found]
+    env.COMMAND_LACKS = [name for store, (name, package) in COMMAND_PACKAGES.items()
+                         if not find_package(cnf, store, package)]
+    if not cnf.check_cc(header_name="csv.h", lib="csv", uselib_store="CSV", define_name="",
+                        mandatory=False):
+        env.append_value("COMMAND_LACKS", "libcsv")
     env.CORE_TESTS_LACKS = [] if find_package(cnf, "CHECK", "check") else ["Check"]
     env.TESTS_LACKS = env.COMMAND_LACKS + env.CORE_TESTS_LACKS
 

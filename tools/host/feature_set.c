@@ -2,9 +2,10 @@
 
 #include "host/feature_set.h"
 
-#include "cli/alloc.h"
-#include "cli/report.h"
+#include "support/alloc.h"
+#include "support/report.h"
 
+#include <glib.h>
 #include <lv2/atom/atom.h>
 #include <lv2/buf-size/buf-size.h>
 #include <lv2/parameters/parameters.h>
@@ -26,7 +27,7 @@ map_uri(LV2_URID_Map_Handle handle, const char* uri)
   }
   if (i == self->n_uris) {
     self->uris = alloc_reserve(self->uris, &self->uris_capacity, i + 1, sizeof(char*));
-    self->uris[self->n_uris++] = alloc_printf("%s", uri);
+    self->uris[self->n_uris++] = g_strdup(uri);
   }
 
   pthread_mutex_unlock(&self->uris_lock);

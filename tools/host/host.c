@@ -2,8 +2,9 @@
 
 #include "host/host.h"
 
-#include "cli/alloc.h"
-#include "cli/report.h"
+#include "support/report.h"
+
+#include <glib.h>
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,7 +14,7 @@
 static char*
 bundle_in(const char* base, const char* folder)
 {
-  char* const manifest = alloc_printf("%s/%s/dezip.lv2/manifest.ttl", base, folder);
+  char* const manifest = g_strdup_printf("%s/%s/dezip.lv2/manifest.ttl", base, folder);
   const bool exists = !access(manifest, R_OK);
   *strrchr(manifest, '/') = '\0';
   char* const bundle = exists ? realpath(manifest, NULL) : NULL;
@@ -44,7 +45,7 @@ LilvWorld*
 host_load_bundle(const char* folder)
 {
   LilvWorld* const world = lilv_world_new();
-  char* const path = alloc_printf("%s/", folder);
+  char* const path = g_strdup_printf("%s/", folder);
   LilvNode* const uri = lilv_new_file_uri(world, NULL, path);
   lilv_world_load_bundle(world, uri);
   lilv_node_free(uri);
@@ -66,13 +67,13 @@ static char*
 absolute_search_path(const char* path)
 {
   char* const here = realpath(".", NULL);
-  char* result = alloc_printf("%s", "");
+  char* result = g_strdup("");
   while (*(path += strspn(path, ":"))) {
     const int length = (int)strcspn(path, ":");
     const bool is_relative = !strchr("/~$", *path);
     char* const longer =
-      alloc_printf("%s%s%s%s%.*s", result, *result ? ":" : "", is_relative && here ? here : "",
-                   is_relative ? "/" : "", length, path);
+      g_strdup_printf("%s%s%s%s%.*s", result, *result ? ":" : "", is_relative && here ? here : "",
+                      is_relative ? "/" : "", length, path);
     free(result);
     result = longer;
     path += length;

@@ -5,7 +5,7 @@
 #ifndef DEZIP_HOST_HOST_H
 #define DEZIP_HOST_HOST_H
 
-#include "cli/nearest.h"
+#include "support/nearest.h"
 
 #include <lilv/lilv.h>
 

@@ -2,9 +2,9 @@
 
 #include "host/instance.h"
 
-#include "cli/alloc.h"
-#include "cli/report.h"
+#include "support/report.h"
 
+#include <glib.h>
 #include <lv2/atom/atom.h>
 #include <lv2/state/state.h>
 
@@ -47,13 +47,13 @@ connect_port(Instance* self, const Port* port, RunLimits limits)
   self->controls[i] = port->is_input ? port_range(port, limits.rate).initial : 0.0F;
 
   if (port->type == PORT_AUDIO || port->type == PORT_CV) {
-    float* const samples = alloc_array(limits.max_frames, sizeof(float));
+    float* const samples = g_new0(float, limits.max_frames);
     for (uint32_t frame = 0; port->type == PORT_CV && frame < limits.max_frames; ++frame) {
       samples[frame] = self->controls[i];
     }
     self->buffers[i] = samples;
   } else if (port->type == PORT_ATOM) {
-    self->buffers[i] = alloc_array(instance_atom_size(port), 1);
+    self->buffers[i] = g_malloc0(instance_atom_size(port));
     self->has_atoms = true;
   }
 
@@ -116,10 +116,10 @@ restore_default_state(Instance* self)
 Instance*
 instance_new(const Plugin* plugin, RunLimits limits)
 {
-  Instance* const self = alloc_array(1, sizeof(Instance));
+  Instance* const self = g_new0(Instance, 1);
   self->plugin = plugin;
-  self->controls = alloc_array(plugin->n_ports, sizeof(float));
-  self->buffers = alloc_array(plugin->n_ports, sizeof(void*));
+  self->controls = g_new0(float, plugin->n_ports);
+  self->buffers = g_new0(void*, plugin->n_ports);
   features_init(&self->features, limits);
   self->chunk_type = features_map(&self->features, LV2_ATOM__Chunk);
   self->sequence_type = features_map(&self->features, LV2_ATOM__Sequence);

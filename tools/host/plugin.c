@@ -2,7 +2,7 @@
 
 #include "host/plugin.h"
 
-#include "cli/alloc.h"
+#include <glib.h>
 
 #include <lv2/atom/atom.h>
 #include <lv2/core/lv2.h>
@@ -56,7 +56,7 @@ get(const Plugin* plugin, const Port* port, const char* predicate)
 {
   LilvNode* const node = lilv_new_uri(plugin->world, predicate);
   LilvNode* const value = lilv_port_get(plugin->lilv, port->lilv, node);
-  char* const text = alloc_printf("%s", value ? lilv_node_as_string(value) : "");
+  char* const text = g_strdup(value ? lilv_node_as_string(value) : "");
   lilv_node_free(value);
   lilv_node_free(node);
   return text;
@@ -112,19 +112,19 @@ read_port(const Plugin* plugin, uint32_t index, Port* port)
 
   char* const unit = get(plugin, port, LV2_UNITS__unit);
   const size_t length = strlen(LV2_UNITS_PREFIX);
-  port->unit = alloc_printf("%s", strncmp(unit, LV2_UNITS_PREFIX, length) ? "" : unit + length);
+  port->unit = g_strdup(strncmp(unit, LV2_UNITS_PREFIX, length) ? "" : unit + length);
   free(unit);
 }
 
 Plugin*
 plugin_new(LilvWorld* world, const LilvPlugin* lilv)
 {
-  Plugin* const plugin = alloc_array(1, sizeof(Plugin));
+  Plugin* const plugin = g_new0(Plugin, 1);
   plugin->world = world;
   plugin->lilv = lilv;
   plugin->uri = lilv_node_as_uri(lilv_plugin_get_uri(lilv));
   plugin->n_ports = lilv_plugin_get_num_ports(lilv);
-  plugin->ports = alloc_array(plugin->n_ports, sizeof(Port));
+  plugin->ports = g_new0(Port, plugin->n_ports);
   for (uint32_t i = 0; i < plugin->n_ports; ++i) {
     read_port(plugin, i, &plugin->ports[i]);
   }
@@ -208,7 +208,7 @@ find_point(const Plugin* plugin, const Port* port, const char* label, float* val
     const float number = strtof(lilv_node_as_string(lilv_scale_point_get_value(point)), NULL);
     if (label ? !strcasecmp(label, text) : number == *value) {
       *value = number;
-      found = alloc_printf("%s", text);
+      found = g_strdup(text);
       break;
     }
   }

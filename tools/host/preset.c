@@ -2,7 +2,7 @@
 
 #include "host/preset.h"
 
-#include "cli/report.h"
+#include "support/report.h"
 
 #include <lv2/core/lv2.h>
 #include <lv2/presets/presets.h>

@@ -2,7 +2,7 @@
 
 #include "host/worker.h"
 
-#include "cli/alloc.h"
+#include <glib.h>
 
 #include <stdint.h>
 #include <stdlib.h>
@@ -22,7 +22,7 @@ static LV2_Worker_Status
 push(void* handle, uint32_t size, const void* data)
 {
   Queue* const queue = handle;
-  Message* const message = alloc_array(1, sizeof(Message) + size);
+  Message* const message = g_malloc0(sizeof(Message) + size);
   message->size = size;
   if (data) {
     memcpy(message->body, data, size);

@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: ISC
+
+// The control ports that the plugins share, and the settings that they stand for.
+
+#ifndef DEZIP_COMMON_CONTROLS_H
+#define DEZIP_COMMON_CONTROLS_H
+
+#include "common/floats.h"
+#include "dezip.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/// Every plugin starts with these ports, up to one of the three counts, and then adds its own.
+typedef enum {
+  CONTROL_MODE,
+  CONTROL_TIME,
+  CONTROL_RANGE,
+  CONTROL_ENABLED,
+  CONTROL_SPLIT,
+  CONTROL_FALL_TIME,
+  CONTROL_MINIMUM,
+  CONTROL_MAXIMUM,
+  CONTROL_SCALE,
+} Control;
+
+enum {
+  N_BASIC_CONTROLS = CONTROL_ENABLED + 1,
+  N_SPLIT_CONTROLS = CONTROL_FALL_TIME + 1,
+  N_CONTROLS = CONTROL_SCALE + 1,
+};
+
+/// Seconds that bypass takes to glide.
+#define BYPASS_TIME 0.005
+
+typedef struct {
+  const float* ports[N_CONTROLS]; ///< Never NULL: an unconnected port points at its `seen`
+  float seen[N_CONTROLS];         ///< What the ports held when last read
+  bool enabled;
+  DezipSettings settings; ///< From the last good value of each port
+  double rate;
+} Controls;
+
+/// Whether a plugin can work at the sample rate that a host gave.
+bool
+controls_accept_rate(double rate);
+
+/// Sets the defaults and leaves all ports unconnected. `controls` must not move afterwards.
+void
+controls_init(Controls* controls, double rate);
+
+/// Connects a port below N_CONTROLS. With NULL, its last value stands. Real-time safe.
+void
+controls_connect(Controls* controls, uint32_t port, const void* data);
+
+/// Brings `settings` and `enabled` up to date with the ports. Real-time safe.
+void
+controls_update(Controls* controls);
+
+/// Calls controls_update() and returns true if any port changed since the last time.
+static inline bool
+controls_poll(Controls* controls)
+{
+  uint32_t changed = 0;
+#pragma GCC unroll 9
+  for (int i = 0; i < N_CONTROLS; ++i) {
+    changed |= bits_of(controls->ports[i]) ^ bits_of(&controls->seen[i]);
+  }
+
+  if (changed) {
+    controls_update(controls);
+  }
+  return changed;
+}
+
+#endif

@@ -1,0 +1,138 @@
+"""What hosts read about a wrapped plugin, and about its presets."""
+import json
+import shutil
+
+from home import AMP, IDLE, PREFIX, PROBE, FixtureTest, edit
+
+LV2 = "http://lv2plug.in/ns/lv2core#"
+PREFIXES = f"""@prefix lv2: <{LV2}> .
+@prefix pset: <http://lv2plug.in/ns/ext/presets#> .
+@prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
+@prefix state: <http://lv2plug.in/ns/ext/state#> .
+"""
+
+ODD_NAMES = ['say "when"', '"""', 'ends in a quote"', "back\\slash\\", "tab\there", "Größe 音量",
+             "%s %n", '" . <urn:x> a <urn:y> . # ', "<b> & ] ; ,", "\x1b[31m", "x" * 5000,
+             "two\nlines\r\n"]
+
+
+def without_extra_ports(facts):
+    return {fact for fact in facts if not fact.startswith("plugin port=dezip_")}
+
+
+class Description(FixtureTest):
+    def differences(self, uri, **options):
+        """Returns the facts that wrapping drops, and those that it adds but for its own ports."""
+        self.wrap(uri)
+        before = self.home.describe(uri, **options)
+        after = without_extra_ports(self.home.describe(PREFIX + uri, **options))
+        return before - after, after - before
+
+    def test_all_is_carried_over_but_what_would_be_untrue(self):
+        dropped, added = self.differences(PROBE)
+        self.assertEqual(added, {"plugin name=Probe (smoothed)"})
+        self.assertEqual(dropped, {
+            "plugin name=Probe",
+            "plugin ui=urn:dezip:test:probe#ui",
+            "plugin extensionData=urn:dezip:test:unknown-interface",
+            "plugin optionalFeature=http://lv2plug.in/ns/ext/buf-size#fixedBlockLength"})
+        self.assertLessEqual({
+            "plugin port=level index=0", "plugin port=pitch maximum=20480.0",
+            "plugin port=level group=tone name=Tone", "plugin port=level scalePoint=Half value=0.5",
+            "plugin port=pitch unit=http://lv2plug.in/ns/extensions/units#hz",
+            "plugin requiredFeature=http://lv2plug.in/ns/ext/urid#map",
+            f"plugin optionalFeature={LV2}hardRTCapable",
+            "preset=Loud port=level value=0.875"}, self.home.describe(PREFIX + PROBE))
+
+    def test_it_claims_and_requires_nothing_of_its_own(self):
+        self.assertEqual(self.differences(IDLE),
+                         ({"plugin name=Idle"}, {"plugin name=Idle (smoothed)"}))
+
+    def test_the_original_reads_as_before(self):
+        before = self.home.describe(PROBE)
+        self.wrap(PROBE)
+        self.assertEqual(self.home.describe(PROBE), before)
+
+    def test_the_extra_ports_follow_the_originals(self):
+        self.wrap(AMP)
+        facts = self.home.describe(PREFIX + AMP)
+        for symbol, numbers in {"mode": (4, 0, 0, 9), "time": (5, 50.0, 0.1, 60000.0),
+                                "range": (6, 1.0, 0.0, 1.0), "slice": (7, 8, 1, 1024)}.items():
+            for key, number in zip(("index", "default", "minimum", "maximum"), numbers):
+                self.assertIn(f"plugin port=dezip_{symbol} {key}={number}", facts)
+
+    def test_the_turtle_is_valid(self):
+        files = sorted(path.relative_to(self.home.root) for path in self.wrap(AMP).glob("*.ttl"))
+        self.assertIn("Found 0 errors", self.home.run("lv2_validate", *files).stdout)
+
+    def test_a_translated_name_stays_translated(self):
+        self.assertEqual(self.differences(PROBE, env={"LANG": "de_DE.UTF-8"})[1],
+                         {"plugin name=Sonde (smoothed)"})
+
+    def test_odd_names_stay_text(self):
+        turtle = self.fixture / "amp.ttl"
+        text = turtle.read_text()
+        for name in ODD_NAMES:
+            with self.subTest(name[:30]):
+                turtle.write_text(text)
+                for old in ('"Amp"', '"Gain"', '"Quiet"'):
+                    edit(turtle, old, json.dumps(name, ensure_ascii=False))
+                self.wrap(AMP)
+                printed = self.home.trial("describe", PREFIX + AMP).stdout
+                shown = name.replace("\r\n", "\n")  # As Python reads it
+                self.assertIn(f"plugin name={shown} (smoothed)\n", printed)
+                self.assertIn(f"plugin port=gain name={shown}\n", printed)
+                self.assertIn(f"preset={shown} port=gain value=0.125\n", printed)
+
+                [row] = self.home.listed(AMP)
+                self.assertEqual(row[2], "".join("?" if c < " " else c for c in name))
+
+    def test_a_prototype_in_another_bundle_is_folded_in(self):
+        base = self.home.originals / "base.lv2"
+        base.mkdir()
+        (base / "manifest.ttl").write_text(
+            PREFIXES + "<urn:base> a lv2:PluginBase ; rdfs:seeAlso <base.ttl> .")
+        (base / "base.ttl").write_text(
+            PREFIXES + "<urn:base> lv2:optionalFeature lv2:hardRTCapable .")
+        edit(self.fixture / "manifest.ttl", "a lv2:Plugin ;",
+             "a lv2:Plugin ; lv2:prototype <urn:base> ;")
+        self.wrap(AMP)
+        self.assert_smooths(AMP)
+        shutil.rmtree(base)
+        self.assertIn(f"plugin optionalFeature={LV2}hardRTCapable",
+                      self.home.describe(PREFIX + AMP))
+
+    def test_a_bundle_holds_none_of_the_originals_binary(self):
+        for path in self.wrap(PROBE).iterdir():
+            self.assertNotIn(b"chatter", path.read_bytes())
+        self.assertIn(b"chatter", (self.fixture / "fixture.so").read_bytes())
+
+
+class Presets(FixtureTest):
+    def add_preset(self, body):
+        bundle = self.home.originals / "mine.lv2"
+        bundle.mkdir()
+        (bundle / "manifest.ttl").write_text(
+            f"{PREFIXES}<mine.ttl> a pset:Preset ; lv2:appliesTo <{AMP}> , <{PROBE}> ;"
+            "rdfs:seeAlso <mine.ttl> .")
+        (bundle / "mine.ttl").write_text(f'{PREFIXES}<> rdfs:label "Mine" ; {body} .')
+        return bundle
+
+    def presets(self, uri):
+        return {fact for fact in self.home.describe(uri) if fact.startswith("preset=")}
+
+    def test_a_users_preset_for_two_plugins_is_carried_to_both(self):
+        self.add_preset('lv2:port [ lv2:symbol "gain" ; pset:value 1.5 ]')
+        self.home.dezip("wrap", AMP, PROBE)
+        for uri in (AMP, PROBE):
+            self.assertIn("preset=Mine port=gain value=1.5", self.presets(PREFIX + uri))
+            self.assertEqual(self.presets(PREFIX + uri), self.presets(uri))
+
+    def test_a_file_in_a_preset_stays_where_it_is(self):
+        mine = self.add_preset("state:state [ <urn:sample> <kick.wav> ]")
+        self.assertIn(f"<{mine.as_uri()}/kick.wav>", (self.wrap(AMP) / "presets.ttl").read_text())
+
+    def test_a_broken_preset_is_left_out_with_a_warning(self):
+        self.add_preset("lv2:port [")
+        self.assertIn("leaving out the preset", self.home.dezip("wrap", AMP).stderr)
+        self.assertEqual({fact.split()[0] for fact in self.presets(PREFIX + AMP)}, {"preset=Quiet"})

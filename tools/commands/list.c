@@ -1,0 +1,195 @@
+// SPDX-License-Identifier: ISC
+
+// dezip list
+
+#include "commands/commands.h"
+
+#include "formats/twin/verdict.h"
+#include "host/host.h"
+#include "host/plugin.h"
+#include "model/catalog.h"
+#include "model/record.h"
+#include "support/args.h"
+#include "support/report.h"
+
+#include <glib.h>
+
+#include <ctype.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+static const Option options[] = {
+  {0, 'c', "controls", NULL, "also list each plugin's controls, and which are smoothed"},
+  {0},
+};
+
+static const Syntax syntax = {
+  .usage = "[WORD]... [OPTION]...",
+  .description = "Lists the installed LV2 plugins, or those with every WORD in their URI or name.\n"
+                 "A line holds a state, the URI, the name and a remark, separated by tabs:\n"
+                 "  ready    it can be wrapped\n"
+                 "  wrapped  it is wrapped\n"
+                 "  stale    it is wrapped, but has changed or gone since\n"
+                 "  refused  it cannot be wrapped\n",
+  .options = options,
+  .examples = "  dezip list\n"
+              "  dezip list --controls lowpass\n",
+};
+
+typedef struct {
+  const char** words; ///< Ends with NULL
+  bool shows_controls;
+} Request;
+
+static bool
+contains(const char* text, const char* word)
+{
+  const size_t length = strlen(word);
+  while (*text && strncasecmp(text, word, length) != 0) {
+    ++text;
+  }
+  return *text;
+}
+
+/// Prints a line of fields. A name could hold tabs or terminal codes, and those show as '?'.
+static void
+print_fields(const char* const fields[4])
+{
+  for (int i = 0; i < 4; ++i) {
+    for (const char* c = fields[i]; *c; ++c) {
+      putchar(iscntrl((unsigned char)*c) ? '?' : *c);
+    }
+    putchar(i < 3 ? '\t' : '\n');
+  }
+}
+
+static bool
+is_smoothed(const Catalog* catalog, const Port* port)
+{
+  return catalog->wrapped
+           ? record_lists(catalog->world, catalog->wrapped, RECORD_SMOOTHED, port->symbol)
+           : !verdict_on_port(port);
+}
+
+static void
+print_controls(const Catalog* catalog, const Plugin* plugin)
+{
+  for (const Port* port = plugin->ports; port < plugin->ports + plugin->n_ports; ++port) {
+    if (port_is_control_input(port)) {
+      const char* const reason = verdict_on_port(port);
+      char* const remark = is_smoothed(catalog, port)
+                             ? g_strdup_printf("smoothed")
+                             : g_strdup_printf("left alone: %s", reason ? reason : "excluded");
+      print_fields((const char*[]){"", port->symbol, port->name, remark});
+      free(remark);
+    }
+  }
+}
+
+/// Returns a remark, to be freed, and sets `state`. `plugin` is NULL if the original is gone.
+static char*
+assess(Catalog* catalog, const Plugin* plugin, const char** state)
+{
+  char* remark = NULL;
+  *state = catalog->wrapped ? "wrapped" : "ready";
+  if (catalog->wrapped && record_format(catalog->world, catalog->wrapped) > RECORD_NEWEST_FORMAT) {
+    return g_strdup_printf("by a newer dezip");
+  }
+
+  const char* const fault = catalog->wrapped ? catalog_check(catalog) : NULL;
+  if (fault || !plugin) {
+    *state = "stale";
+    return g_strdup_printf("the original %s; %s", fault ? fault : "is gone",
+                           plugin ? "wrap it again" : "install it, or unwrap it");
+  }
+  if (!catalog->wrapped && (remark = verdict_on_plugin(plugin))) {
+    *state = "refused";
+    return remark;
+  }
+
+  unsigned n_smoothed = 0;
+  for (uint32_t i = 0; i < plugin->n_ports; ++i) {
+    n_smoothed += is_smoothed(catalog, &plugin->ports[i]);
+  }
+  return g_strdup_printf("%u control%s %s", n_smoothed, n_smoothed == 1 ? "" : "s",
+                         catalog->wrapped ? "smoothed" : "to smooth");
+}
+
+/// Prints the plugin `uri`, which may be wrapped, installed or both, if it matches the request.
+static bool
+print_plugin(const Request* request, LilvWorld* world, const char* uri)
+{
+  char* const wrapped_uri = g_strdup_printf(WRAP_URI_PREFIX "%s", uri);
+  Catalog catalog = {world, host_lookup(world, wrapped_uri), host_lookup(world, uri)};
+  LilvNode* const node =
+    lilv_plugin_get_name(catalog.original ? catalog.original : catalog.wrapped);
+  const char* const name = node ? lilv_node_as_string(node) : "";
+
+  bool matches = true;
+  for (const char* const* word = request->words; *word; ++word) {
+    matches =
+      matches && (contains(uri, *word) || contains(name, *word) || !strcmp(wrapped_uri, *word));
+  }
+
+  if (matches) {
+    Plugin* const plugin = catalog.original ? plugin_new(world, catalog.original) : NULL;
+    const char* state = NULL;
+    char* const remark = assess(&catalog, plugin, &state);
+    print_fields((const char*[]){state, uri, name, remark});
+    if (plugin && request->shows_controls) {
+      print_controls(&catalog, plugin);
+    }
+    free(remark);
+    plugin_free(plugin);
+  }
+
+  lilv_node_free(node);
+  free(wrapped_uri);
+  return matches;
+}
+
+static bool
+print_all(const Request* request)
+{
+  LilvWorld* const world = host_load_installed();
+  const LilvPlugins* const plugins = lilv_world_get_all_plugins(world);
+  bool any = false;
+  LILV_FOREACH(plugins, i, plugins)
+  {
+    // A wrapped plugin shows on its original's line, unless that is gone.
+    const char* const uri = lilv_node_as_uri(lilv_plugin_get_uri(lilv_plugins_get(plugins, i)));
+    const char* const original = record_original_uri(uri);
+    if (!original || !host_lookup(world, original)) {
+      any = print_plugin(request, world, original ? original : uri) || any;
+    }
+  }
+  lilv_world_free(world);
+
+  return any || report_error(*request->words ? "no installed plugin matches"
+                                             : "no plugin is installed (check LV2_PATH)");
+}
+
+int
+list_command(int argc, char** argv)
+{
+  Args args = args_begin(&syntax, argc, argv);
+  Request request = {.words = g_new0(const char*, (size_t)argc)};
+
+  int id = args_next(&args);
+  for (const char** word = request.words; id >= 0 || id == ARGS_OPERAND; id = args_next(&args)) {
+    if (id == ARGS_OPERAND) {
+      *word++ = args.value;
+    } else {
+      request.shows_controls = true;
+    }
+  }
+
+  const bool ok = id == ARGS_HELP || (id == ARGS_END && print_all(&request));
+  free(request.words);
+  if (id == ARGS_ERROR) {
+    return EXIT_USAGE;
+  }
+  return ok ? EXIT_SUCCESS : EXIT_FAILURE;
+}

@@ -1,0 +1,18 @@
+// SPDX-License-Identifier: ISC
+
+// Reads the command line of dezip smooth.
+
+#ifndef DEZIP_COMMANDS_SMOOTH_OPTIONS_H
+#define DEZIP_COMMANDS_SMOOTH_OPTIONS_H
+
+#include "render/smooth/request.h"
+
+/// Returns ARGS_END if there is work to do, and otherwise ARGS_HELP or ARGS_ERROR.
+int
+smooth_parse(SmoothRequest* request, int argc, char** argv);
+
+/// Looks up the modes and the scale, whose names the plugin has.
+bool
+smooth_find_choices(SmoothRequest* request, const Plugin* plugin);
+
+#endif

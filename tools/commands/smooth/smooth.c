@@ -1,0 +1,65 @@
+// SPDX-License-Identifier: ISC
+
+#include "commands/commands.h"
+
+#include "commands/smooth/options.h"
+#include "commands/smooth/writers.h"
+#include "host/host.h"
+#include "support/report.h"
+
+#include <stdlib.h>
+
+static bool
+write_output(Playback* playback)
+{
+  static bool (*const writers[])(Playback*, const Output*) = {
+    [FORMAT_CSV] = write_csv, [FORMAT_SVG] = write_svg, [FORMAT_WAV] = write_wav};
+
+  const SmoothRequest* const request = playback->request;
+  Output output;
+  if (!output_open(&output, request->output, request->format == FORMAT_WAV)) {
+    return false;
+  }
+  const bool is_written = writers[request->format](playback, &output);
+  return output_close(&output, is_written && !playback->is_too_long);
+}
+
+static bool
+smooth_file(const SmoothRequest* request, const Plugin* plugin)
+{
+  Automation automation;
+  if (!output_differs(request->output, request->input) ||
+      !automation_load(&automation, request->input, request->options.reading)) {
+    return false;
+  }
+
+  Playback playback;
+  const bool ok = playback_init(&playback, request, &automation, plugin) && write_output(&playback);
+  playback_clear(&playback);
+  automation_clear(&automation);
+  return ok;
+}
+
+int
+smooth_command(int argc, char** argv)
+{
+  SmoothRequest request;
+  const int outcome = smooth_parse(&request, argc, argv);
+  if (outcome != ARGS_END) {
+    return outcome == ARGS_HELP ? EXIT_SUCCESS : EXIT_USAGE;
+  }
+
+  int status = EXIT_FAILURE;
+  const char* const uri = request.format == FORMAT_WAV ? "urn:dezip:cv" : CONTROL_URI;
+  LilvWorld* const world = host_load_own();
+  const LilvPlugin* const found = world ? host_find_plugin(world, uri) : NULL;
+  if (found) {
+    Plugin* const plugin = plugin_new(world, found);
+    status = !smooth_find_choices(&request, plugin) ? EXIT_USAGE
+             : smooth_file(&request, plugin)        ? EXIT_SUCCESS
+                                                    : EXIT_FAILURE;
+    plugin_free(plugin);
+  }
+  lilv_world_free(world);
+  return status;
+}

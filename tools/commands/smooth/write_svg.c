@@ -1,0 +1,113 @@
+// SPDX-License-Identifier: ISC
+
+#include "commands/smooth/writers.h"
+
+#include "formats/svg/plot.h"
+#include "support/report.h"
+
+#include <glib.h>
+
+#include <math.h>
+#include <stdlib.h>
+
+enum {
+  N_CURVE_STEPS = 32, ///< Vertices for a ramp that is not straight on the plot's linear axis
+};
+
+static void
+trace_input(Trace* trace, Cursor cursor)
+{
+  const Point* const points = cursor.lane->points;
+  const uint64_t n_steps = cursor.smoothing.scale == SCALE_LOGARITHMIC ? N_CURVE_STEPS : 1;
+
+  trace_add(trace, 0.0, (double)points[0].value);
+  while (cursor.next_frame != NEVER) {
+    const uint64_t length = cursor.next_frame - cursor.last_frame;
+    for (uint64_t step = 1; step <= n_steps; ++step) {
+      const uint64_t frame = cursor.last_frame + length * step / n_steps;
+      trace_add(trace, (double)frame / cursor.rate, (double)cursor_value(&cursor, frame));
+    }
+    cursor_seek(&cursor, cursor.next_frame);
+    trace_add(trace, (double)cursor.last_frame / cursor.rate,
+              (double)points[cursor.n_passed - 1].value);
+  }
+}
+
+/// Plays to the end, and returns the seconds that the plot covers.
+static double
+trace_panels(Playback* playback, Panel* panels)
+{
+  for (size_t i = 0; i < playback->n_tracks; ++i) {
+    trace_input(&panels[i].input, playback->tracks[i].cursor);
+    trace_add(&panels[i].output, 0.0, (double)*playback->tracks[i].out);
+  }
+
+  for (playback_skip_rest(playback); playback_next_row(playback); playback_skip_rest(playback)) {
+    for (size_t i = 0; i < playback->n_tracks; ++i) {
+      const float value = track_advance(&playback->tracks[i], playback->frame);
+      trace_add(&panels[i].output, playback_time(playback), (double)value);
+    }
+  }
+
+  // An exponential's long tail is left out, and a little is added to show the rest.
+  double seconds = fmax((double)playback->end, 1.0) / playback->request->rate;
+  for (size_t i = 0; i < playback->n_tracks; ++i) {
+    seconds = fmax(seconds, trace_settled(&panels[i].output));
+  }
+  seconds *= 1.04;
+  for (size_t i = 0; i < playback->n_tracks; ++i) {
+    trace_end_at(&panels[i].input, seconds);
+    trace_end_at(&panels[i].output, seconds);
+  }
+  return seconds;
+}
+
+static char*
+describe_output(const Playback* playback)
+{
+  const SmoothRequest* const request = playback->request;
+  const Smoothing* const smoothing = &request->options.smoothing;
+  if (!smoothing->enabled) {
+    return g_strdup_printf("output: bypassed");
+  }
+
+  char fall[48] = "";
+  if (smoothing->split) {
+    snprintf(fall, sizeof(fall), " up, %g ms down", smoothing->fall_time_ms);
+  }
+
+  char* const mode = smoothing_choice_name(playback->plugin, "mode", request->modes[0]);
+  const bool has_one_mode = request->n_modes == 1;
+  char* const text = g_strdup_printf("output: %s%s%g ms%s", has_one_mode ? mode : "",
+                                     has_one_mode ? ", " : "", smoothing->time_ms, fall);
+  free(mode);
+  return text;
+}
+
+bool
+write_svg(Playback* playback, const Output* output)
+{
+  const size_t n_panels = playback->n_tracks;
+  if (n_panels > MAX_PANELS) {
+    return report_error("%zu panels are over the limit of %d in one plot", n_panels, MAX_PANELS);
+  }
+
+  Panel panels[MAX_PANELS] = {0};
+  char* titles[MAX_PANELS] = {0};
+  for (size_t i = 0; i < n_panels; ++i) {
+    panels[i].title = titles[i] = playback_name(playback, i);
+  }
+
+  char* const caption = describe_output(playback);
+  const double seconds = trace_panels(playback, panels);
+  plot_write(&(Plot){caption, panels, n_panels, playback->request->n_modes, seconds},
+             output->stream);
+
+  for (size_t i = 0; i < n_panels; ++i) {
+    free(titles[i]);
+    trace_clear(&panels[i].input);
+    trace_clear(&panels[i].output);
+  }
+  free(caption);
+  return true;
+}

@@ -1,0 +1,278 @@
+// SPDX-License-Identifier: ISC
+
+#include "formats/automation/automation.h"
+
+#include "formats/automation/table.h"
+#include "support/alloc.h"
+#include "support/report.h"
+
+#include <glib.h>
+
+#include <errno.h>
+#include <float.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#define FAIL(table, ...) report_error_at((table)->file, (table)->record.line, __VA_ARGS__)
+
+/// Reads a number, and its unit if it has one. Returns false quietly if the cell is not that.
+static bool
+parse_cell(const Column* column, const char* cell, Number* number, const Unit** unit)
+{
+  if (!number_parse(cell, number)) {
+    return false;
+  }
+  *unit = unit_find(number->suffix);
+  return *unit || !*number->suffix || (column->note && !strcasecmp(number->suffix, column->note));
+}
+
+static bool
+to_seconds(const Table* table, const Unit* unit, double* time)
+{
+  if (unit->quantity == QUANTITY_TIME) {
+    *time = unit_convert(*time, unit, unit_find("s"));
+    return true;
+  }
+  if (unit->quantity == QUANTITY_FRAMES && table->options.frame_rate > 0.0) {
+    *time /= table->options.frame_rate;
+    return true;
+  }
+  return FAIL(table, "the time is in %s; give it in s, ms or m:ss%s", unit->symbol,
+              unit->quantity == QUANTITY_FRAMES ? ", or give the frame rate with --fps" : "");
+}
+
+static bool
+read_time(Table* table)
+{
+  const Column* const column = &table->columns[table->time_column];
+  const char* const cell = row_cell(&table->row, table->time_column);
+  Number number;
+  const Unit* unit = NULL;
+  if (!*cell) {
+    return FAIL(table, "the row has values but no time");
+  }
+  if (!parse_cell(column, cell, &number, &unit)) {
+    return FAIL(table, "'%.40s' is not a time such as 1.5, 1500 ms or 0:01.500", cell);
+  }
+
+  unit = number.is_clock ? NULL : unit ? unit : column->lane.unit;
+  if (!table_settle_marks(table, cell, &number) ||
+      (unit && !to_seconds(table, unit, &number.value))) {
+    return false;
+  }
+
+  if (number.value < 0.0) {
+    return FAIL(table, "the time '%.40s' is negative", cell);
+  }
+  if (number.value > MAX_SECONDS) {
+    return FAIL(table, "the time '%.40s' is past the limit of %d hours", cell, MAX_HOURS);
+  }
+  if (number.value < table->time) {
+    return FAIL(table, "time runs backwards, from %.10g s to %.10g s", table->time, number.value);
+  }
+  table->time = number.value;
+  return true;
+}
+
+/// A plain number takes the unit of its column, but 500 beside 2 kHz is hardly 500 kHz.
+static bool
+settle_unit(const Table* table, Column* column, const char* cell, double value, const Unit* unit)
+{
+  Lane* const lane = &column->lane;
+  lane->unit = lane->unit ? lane->unit : unit;
+  if (unit && unit->quantity != lane->unit->quantity) {
+    return FAIL(table, "'%.40s' is in %s, but column '%.80s' is in %s", cell, unit->symbol,
+                lane->name, lane->unit->symbol);
+  }
+
+  column->odd_unit = unit && !unit_goes_without_saying(unit) ? unit : column->odd_unit;
+  column->plain_line = !unit && value != 0.0 ? table->record.line : column->plain_line;
+  return column->has_own_unit || !column->odd_unit || !column->plain_line ||
+         report_error_at(table->file, column->plain_line,
+                         "the number in column '%.80s' has no unit, but others are in %s; give "
+                         "it one, or put one in the heading",
+                         lane->name, column->odd_unit->symbol);
+}
+
+static bool
+read_value(Table* table, Column* column, const char* cell)
+{
+  Lane* const lane = &column->lane;
+  Number number;
+  const Unit* unit = NULL;
+  if (!parse_cell(column, cell, &number, &unit) || number.is_clock) {
+    column->is_ignored = column->is_for_remarks && !lane->n_points;
+    return column->is_ignored ||
+           FAIL(table, "'%.40s' in column '%.80s' is not a number", cell, lane->name);
+  }
+  if (!table_settle_marks(table, cell, &number) ||
+      !settle_unit(table, column, cell, number.value, unit)) {
+    return false;
+  }
+
+  const double value = unit ? unit_convert(number.value, unit, lane->unit) : number.value;
+  if (fabs(value) > (double)FLT_MAX && !number.is_silence) {
+    return FAIL(table, "'%.40s' in column '%.80s' is too large for a control", cell, lane->name);
+  }
+
+  lane->points = alloc_reserve(lane->points, &lane->capacity, lane->n_points + 1, sizeof(Point));
+  lane->points[lane->n_points++] = (Point){table->time, (float)value, (uint32_t)table->record.line};
+  return true;
+}
+
+static bool
+read_values(Table* table)
+{
+  for (size_t i = 0; i < table->row.width; ++i) {
+    const char* const cell = row_cell(&table->row, i);
+    Column* const column = i < table->n_columns ? &table->columns[i] : NULL;
+    if (!*cell || i == table->time_column || (column && column->is_ignored)) {
+      continue;
+    }
+
+    if (!column || !column->lane.name) {
+      return FAIL(table, "'%.40s' is in column %zu, which the %s does not have%s", cell, i + 1,
+                  table->layout.header.line ? "header" : "first row",
+                  table->layout.separator == ',' ? "; decimal commas need ';' between cells" : "");
+    }
+    if (!read_value(table, column, cell)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+static bool
+read_row(Table* table)
+{
+  const Row* const row = &table->row;
+  row_split(&table->row, &table->record, table->layout.separator);
+  if (table->record.is_unclosed) {
+    return FAIL(table, "a quote is never closed");
+  }
+  if (!row->width) {
+    return true;
+  }
+  if (row->n_cells < 2) {
+    return FAIL(table, "a row needs a time and a value, but this has only '%.40s'",
+                row_cell(row, 0));
+  }
+
+  // Spaces cannot show an empty cell, so it is unknown which lane a short row leaves out.
+  if (table->layout.separator == ' ' && row->n_cells < table->n_columns) {
+    return FAIL(table,
+                "the row has %zu cells for %zu columns; an empty cell, or a name with a "
+                "space in it, needs commas or tabs between cells",
+                row->n_cells, table->n_columns);
+  }
+  return read_time(table) && read_values(table);
+}
+
+static bool
+read_rows(Table* table)
+{
+  for (table->record = table->layout.before; record_next(&table->record);) {
+    if (!table->record.is_comment && !read_row(table)) {
+      return false;
+    }
+  }
+  return true;
+}
+
+/// Moves the lanes that have points out of the table.
+static bool
+take_lanes(Table* table, Automation* automation)
+{
+  automation->header_line = table->layout.header.line;
+  automation->end = table->time;
+  automation->lanes = g_new0(Lane, table->n_columns);
+  for (size_t i = 0; i < table->n_columns; ++i) {
+    Lane* const lane = &table->columns[i].lane;
+    if (lane->n_points) {
+      automation->lanes[automation->n_lanes++] = *lane;
+      *lane = (Lane){.name = NULL};
+    }
+  }
+  if (!automation->n_lanes) {
+    return report_error_at(table->file, automation->header_line ? automation->header_line : 1,
+                           "there are no rows with a time and a value");
+  }
+
+  for (size_t i = 0; automation->header_line && i < table->n_columns; ++i) {
+    if (table->columns[i].lane.name && !table->columns[i].is_for_remarks &&
+        i != table->time_column) {
+      report_warning("%s:%zu: column '%.80s' has no values, and is left out", table->file,
+                     automation->header_line, table->columns[i].lane.name);
+    }
+  }
+  if (!automation->header_line && automation->n_lanes == 1) {
+    automation->lanes[0].name[strlen("value")] = '\0';
+  }
+  return true;
+}
+
+static bool
+read_table(Automation* automation, const Text* text, ReadOptions options)
+{
+  Table table = {.file = automation->file, .options = options};
+  if (options.decimal) {
+    table.roles[options.decimal == ','] = MARK_DECIMAL;
+    table.roles[options.decimal != ','] = MARK_GROUPING;
+  }
+  row_init(&table.row);
+  table.layout = layout_find(text, &table.row);
+
+  const bool ok = table_find_columns(&table) && read_rows(&table) && take_lanes(&table, automation);
+
+  for (size_t i = 0; i < table.n_columns; ++i) {
+    free(table.columns[i].lane.name);
+    free(table.columns[i].lane.points);
+    free(table.columns[i].note);
+  }
+  free(table.columns);
+  row_clear(&table.row);
+  return ok;
+}
+
+bool
+automation_read(Automation* automation, FILE* stream, const char* file, ReadOptions options)
+{
+  *automation = (Automation){.file = file};
+  Text text;
+  const bool ok = text_read(&text, stream, file) && read_table(automation, &text, options);
+  free(text.bytes);
+  if (!ok) {
+    automation_clear(automation);
+  }
+  return ok;
+}
+
+bool
+automation_load(Automation* automation, const char* path, ReadOptions options)
+{
+  if (!strcmp(path, "-")) {
+    return automation_read(automation, stdin, "<stdin>", options);
+  }
+
+  FILE* const stream = fopen(path, "rb");
+  if (!stream) {
+    *automation = (Automation){.file = path};
+    return report_error_at(path, 0, "%s", strerror(errno));
+  }
+  const bool ok = automation_read(automation, stream, path, options);
+  fclose(stream);
+  return ok;
+}
+
+void
+automation_clear(Automation* automation)
+{
+  for (size_t i = 0; i < automation->n_lanes; ++i) {
+    free(automation->lanes[i].name);
+    free(automation->lanes[i].points);
+  }
+  free(automation->lanes);
+  *automation = (Automation){.file = automation->file};
+}

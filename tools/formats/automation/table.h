@@ -1,0 +1,53 @@
+// SPDX-License-Identifier: ISC
+
+// The state of one reading, shared by the files that do its parts.
+
+#ifndef DEZIP_FORMATS_AUTOMATION_TABLE_H
+#define DEZIP_FORMATS_AUTOMATION_TABLE_H
+
+#include "formats/automation/automation.h"
+#include "formats/automation/layout.h"
+#include "formats/automation/number.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/// What a point or a comma means in this file's numbers.
+typedef enum {
+  MARK_UNKNOWN,
+  MARK_DECIMAL,
+  MARK_GROUPING,
+} MarkRole;
+
+typedef struct {
+  Lane lane;            ///< With no name, the column has to stay empty
+  char* note;           ///< What its heading has in brackets, which may follow its numbers too
+  bool is_ignored;      ///< It holds row numbers or remarks
+  bool is_for_remarks;  ///< By its heading
+  bool has_own_unit;    ///< The heading gives it
+  const Unit* odd_unit; ///< One in its cells that a plain number may well not be in, or NULL
+  size_t plain_line;    ///< The last with a plain number other than 0, or 0
+} Column;
+
+typedef struct {
+  const char* file;
+  ReadOptions options;
+  Layout layout;
+  Record record; ///< The one being read
+  Row row;       ///< Its cells
+  Column* columns;
+  size_t n_columns;
+  size_t time_column;
+  MarkRole roles[2]; ///< Of '.' and ','
+  double time;       ///< Of the last row
+} Table;
+
+/// Sets up the columns from the header, or from the first row if there is none.
+bool
+table_find_columns(Table* table);
+
+/// Decides what the marks in `number`, read from `cell`, mean, and corrects its value.
+bool
+table_settle_marks(Table* table, const char* cell, Number* number);
+
+#endif

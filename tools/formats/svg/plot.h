@@ -1,0 +1,35 @@
+// SPDX-License-Identifier: ISC
+
+// Draws inputs and outputs against time, as SVG that reads well on light and dark pages.
+
+#ifndef DEZIP_FORMATS_SVG_PLOT_H
+#define DEZIP_FORMATS_SVG_PLOT_H
+
+#include "formats/svg/trace.h"
+
+#include <stddef.h>
+#include <stdio.h>
+
+enum {
+  MAX_PANELS = 100,
+};
+
+typedef struct {
+  const char* title; ///< Any UTF-8 without control characters
+  Trace input;       ///< Seconds and values; at least one vertex
+  Trace output;      ///< Likewise
+} Panel;
+
+typedef struct {
+  const char* caption; ///< What the legend says of the output
+  Panel* panels;
+  size_t n_panels;
+  size_t n_compared; ///< So many panels in a row are small, and share a scale; or 1
+  double seconds;    ///< More than 0
+} Plot;
+
+/// Simplifies the traces as it goes.
+void
+plot_write(const Plot* plot, FILE* stream);
+
+#endif

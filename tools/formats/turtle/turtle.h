@@ -1,0 +1,18 @@
+// SPDX-License-Identifier: ISC
+
+// Writes Turtle, through serd.
+
+#ifndef DEZIP_FORMATS_TURTLE_TURTLE_H
+#define DEZIP_FORMATS_TURTLE_TURTLE_H
+
+#include "formats/turtle/graph.h"
+
+#include <stdio.h>
+
+/** Writes all that is said about `subjects`, and about whatever that mentions except plugins.
+
+    Files in the folder whose URI is `folder_uri` are named relative to it. */
+void
+turtle_write(FILE* file, Graph* graph, const Nodes* subjects, const char* folder_uri);
+
+#endif

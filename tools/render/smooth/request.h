@@ -1,0 +1,38 @@
+// SPDX-License-Identifier: ISC
+
+// What the command line asks of dezip smooth.
+
+#ifndef DEZIP_RENDER_SMOOTH_REQUEST_H
+#define DEZIP_RENDER_SMOOTH_REQUEST_H
+
+#include "render/smoothing.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum {
+  MAX_MODES = 16,
+  MAX_RESETS = 256,
+};
+
+typedef enum {
+  FORMAT_CSV,
+  FORMAT_SVG,
+  FORMAT_WAV,
+} Format;
+
+typedef struct {
+  const char* input;
+  const char* output;
+  Format format;
+  SmoothingOptions options;
+  float modes[MAX_MODES];
+  size_t n_modes;
+  double reset_times[MAX_RESETS]; ///< Sorted
+  size_t n_resets;
+  uint32_t rate;
+  uint32_t block;
+  bool shows_moving;
+} SmoothRequest;
+
+#endif

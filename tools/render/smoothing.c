@@ -1,0 +1,166 @@
+// SPDX-License-Identifier: ISC
+
+#include "render/smoothing.h"
+
+#include "support/report.h"
+
+#include <ctype.h>
+#include <float.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+static const double max_time_ms = 60000.0;
+
+enum {
+  OPTION_MODE,
+  OPTION_TIME,
+  OPTION_FALL_TIME,
+  OPTION_SPLIT,
+  OPTION_RANGE,
+  OPTION_SCALE,
+  OPTION_INTERPOLATE,
+  OPTION_FPS,
+  OPTION_DECIMAL,
+};
+
+const Option smoothing_options[] = {
+  {OPTION_MODE, 'm', "mode", "NAME", "the shape of a move (smoothstep)"},
+  {OPTION_TIME, 't', "time", "DURATION", "how long a move takes (50 ms)"},
+  {OPTION_FALL_TIME, 0, "fall-time", "DURATION", "how long a downward move takes; implies --split"},
+  {OPTION_SPLIT, 0, "split", NULL, "give downward moves the fall time (50 ms)"},
+  {OPTION_RANGE, 0, "range", "NUMBER", "larger steps than this take longer"},
+  {OPTION_SCALE, 0, "scale", "NAME", "linear, logarithmic or circular"},
+  {OPTION_INTERPOLATE, 'i', "interpolate", NULL, "ramp between rows instead of holding"},
+  {OPTION_FPS, 0, "fps", "RATE", "frames per second, such as 24 or 30000/1001"},
+  {OPTION_DECIMAL, 0, "decimal", "MARK", "point or comma, where a file does not show which"},
+  {0},
+};
+
+SmoothingOptions
+smoothing_defaults(void)
+{
+  return (SmoothingOptions){.smoothing = {.time_ms = 50.0, .fall_time_ms = 50.0, .enabled = true}};
+}
+
+static bool
+take_frame_rate(const Args* args, double* frame_rate)
+{
+  char* end = NULL;
+  *frame_rate = strtod(args->value, &end);
+  if (*end == '/') {
+    *frame_rate /= strtod(end + 1, &end);
+  }
+  return (!*end && *frame_rate >= 0.01 && *frame_rate <= 10000.0) ||
+         report_error("--fps: '%s' is not a rate from 0.01 to 10000", args->value);
+}
+
+static bool
+take_decimal(const Args* args, char* decimal)
+{
+  *decimal = is_one_of(args->value, "comma ,") ? ',' : '.';
+  return is_one_of(args->value, "comma , point .") ||
+         report_error("--decimal: '%s' is neither point nor comma", args->value);
+}
+
+bool
+smoothing_take_option(SmoothingOptions* options, const Args* args)
+{
+  Smoothing* const smoothing = &options->smoothing;
+  switch (args->option->id) {
+  case OPTION_MODE:
+    options->mode = args->value;
+    return true;
+  case OPTION_TIME:
+    return args_duration(args, max_time_ms, &smoothing->time_ms);
+  case OPTION_FALL_TIME:
+    smoothing->split = true;
+    return args_duration(args, max_time_ms, &smoothing->fall_time_ms);
+  case OPTION_SPLIT:
+    smoothing->split = true;
+    return true;
+  case OPTION_RANGE:
+    return args_number(args, 0.0, (double)FLT_MAX, &smoothing->range);
+  case OPTION_SCALE:
+    options->scale = args->value;
+    return true;
+  case OPTION_INTERPOLATE:
+    smoothing->interpolate = true;
+    return true;
+  case OPTION_FPS:
+    return take_frame_rate(args, &options->reading.frame_rate);
+  default:
+    return take_decimal(args, &options->reading.decimal);
+  }
+}
+
+char*
+smoothing_choice_name(const Plugin* plugin, const char* symbol, float value)
+{
+  char* const name = port_label(plugin, plugin_port(plugin, symbol), value);
+  if (name) {
+    name[0] = (char)tolower((unsigned char)name[0]);
+  }
+  return name;
+}
+
+bool
+smoothing_find_choice(const Plugin* plugin, const char* symbol, const char* name, float* value)
+{
+  char choices[512] = "";
+  char* choice = NULL;
+  for (int i = 0; (choice = smoothing_choice_name(plugin, symbol, (float)i)); ++i) {
+    char number[16];
+    snprintf(number, sizeof(number), "%d", i);
+    const bool is_named = !strcasecmp(name, choice) || !strcmp(name, number);
+
+    const size_t length = strlen(choices);
+    snprintf(choices + length, sizeof(choices) - length, "%s%s", i ? ", " : "", choice);
+    free(choice);
+    if (is_named) {
+      *value = (float)i;
+      return true;
+    }
+  }
+  return report_error("--%s: '%s' is not one of: %s", symbol, name, choices);
+}
+
+bool
+smoothing_find_scale(SmoothingOptions* options, const Plugin* plugin)
+{
+  float scale = 0.0F;
+  const bool ok = !options->scale || smoothing_find_choice(plugin, "scale", options->scale, &scale);
+  options->smoothing.scale = (Scale)scale;
+  return ok;
+}
+
+void
+smoothing_configure(const Smoothing* smoothing, Instance* instance)
+{
+  *instance_control(instance, "mode") = smoothing->mode;
+  *instance_control(instance, "time") = (float)smoothing->time_ms;
+  *instance_control(instance, "range") = (float)smoothing->range;
+  *instance_control(instance, "enabled") = smoothing->enabled ? 1.0F : 0.0F;
+  *instance_control(instance, "split") = smoothing->split ? 1.0F : 0.0F;
+  *instance_control(instance, "fall_time") = (float)smoothing->fall_time_ms;
+  *instance_control(instance, "minimum") = (float)smoothing->minimum;
+  *instance_control(instance, "maximum") = (float)smoothing->maximum;
+  *instance_control(instance, "scale") = (float)smoothing->scale;
+}
+
+double
+smoothing_distance(const Smoothing* smoothing, double from, double to)
+{
+  const double span = smoothing->maximum - smoothing->minimum;
+  switch (smoothing->scale) {
+  case SCALE_LOGARITHMIC:
+    // Octaves, except within about 1e-6 of zero, as in the plugins
+    return (asinh(to * 1e6) - asinh(from * 1e6)) / M_LN2;
+  case SCALE_CIRCULAR:
+    return remainder(to - from, span > 0.0 ? span : 360.0);
+  default:
+    return to - from;
+  }
+}

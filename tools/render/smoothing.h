@@ -1,0 +1,76 @@
+// SPDX-License-Identifier: ISC
+
+// The options that smooth and apply share, and the controls of dezip's plugins that they set.
+
+#ifndef DEZIP_RENDER_SMOOTHING_H
+#define DEZIP_RENDER_SMOOTHING_H
+
+#include "formats/automation/automation.h"
+#include "host/instance.h"
+#include "support/args.h"
+
+#include <stdbool.h>
+
+#define CONTROL_URI "urn:dezip:control"
+
+enum {
+  /// A command numbers its own options from here.
+  N_SMOOTHING_OPTIONS = 16,
+};
+
+/// The plugins' values for `scale`.
+typedef enum {
+  SCALE_LINEAR,
+  SCALE_LOGARITHMIC,
+  SCALE_CIRCULAR,
+} Scale;
+
+typedef struct {
+  float mode;
+  Scale scale;
+  double time_ms;
+  double fall_time_ms;
+  double range;
+  double minimum, maximum;
+  bool split;
+  bool enabled;
+  bool interpolate;
+} Smoothing;
+
+typedef struct {
+  Smoothing smoothing;
+  const char* mode;  ///< As typed, or NULL
+  const char* scale; ///< As typed, or NULL
+  ReadOptions reading;
+} SmoothingOptions;
+
+extern const Option smoothing_options[];
+
+SmoothingOptions
+smoothing_defaults(void);
+
+/// Takes the option that `args` has just read, which is one of `smoothing_options`.
+bool
+smoothing_take_option(SmoothingOptions* options, const Args* args);
+
+/// Finds a value of `mode` or `scale` by its label or number, or reports the choices.
+bool
+smoothing_find_choice(const Plugin* plugin, const char* symbol, const char* name, float* value);
+
+/// Returns the label of a mode or a scale in lower case, to be freed, or NULL past the last.
+char*
+smoothing_choice_name(const Plugin* plugin, const char* symbol, float value);
+
+/// Sets `smoothing.scale` from the name that was typed, if any.
+bool
+smoothing_find_scale(SmoothingOptions* options, const Plugin* plugin);
+
+/// Sets the controls of an instance of control or cv.
+void
+smoothing_configure(const Smoothing* smoothing, Instance* instance);
+
+/// Returns the signed distance in the scale's own measure: in octaves, or the short way round.
+double
+smoothing_distance(const Smoothing* smoothing, double from, double to);
+
+#endif

@@ -1,0 +1,69 @@
+// SPDX-License-Identifier: ISC
+
+// Reads a subcommand's arguments, and prints its help, from one table.
+
+#ifndef DEZIP_SUPPORT_ARGS_H
+#define DEZIP_SUPPORT_ARGS_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct {
+  int id;            ///< What args_next() returns for it: 0 or more
+  char letter;       ///< The short form, or 0
+  const char* name;  ///< Without dashes; NULL ends a table
+  const char* value; ///< What help calls its value, or NULL if it takes none
+  const char* help;
+} Option;
+
+typedef struct {
+  const char* usage;       ///< What follows "dezip COMMAND"
+  const char* description; ///< Whole lines
+  const Option* options;
+  const Option* more_options; ///< A table shared with another command, or NULL
+  const char* examples;       ///< Whole lines, indented
+} Syntax;
+
+/// What args_next() returns when it has no option.
+enum {
+  ARGS_END = -1,
+  ARGS_OPERAND = -2, ///< It is in `value`
+  ARGS_HELP = -3,    ///< Help was printed: exit with success
+  ARGS_ERROR = -4,   ///< The error was reported: exit with EXIT_USAGE
+};
+
+typedef struct {
+  const Syntax* syntax;
+  const char* command;
+  char** next;
+  char** end;
+  bool only_operands;   ///< After "--"
+  const Option* option; ///< The option last read
+  const char* value;    ///< Its value, or the operand last read
+} Args;
+
+/// `argv[0]` is the subcommand.
+Args
+args_begin(const Syntax* syntax, int argc, char** argv);
+
+/// Reads `--name value`, `--name=value`, `-l value`, `-lvalue` or an operand, in any order.
+int
+args_next(Args* args);
+
+/// Reports that the command line is wrong, shows the usage, and returns EXIT_USAGE.
+int
+args_usage_error(const Args* args, const char* cause);
+
+// Each of these converts the last option's value, or reports the option and returns false.
+
+bool
+args_number(const Args* args, double minimum, double maximum, double* number);
+
+bool
+args_count(const Args* args, uint32_t minimum, uint32_t maximum, uint32_t* count);
+
+/// Takes "50", "50ms" or "0.05s".
+bool
+args_duration(const Args* args, double maximum_ms, double* duration_ms);
+
+#endif
