@@ -78,6 +78,19 @@ typedef enum {
 DEZIP_API const char*
 dezip_strerror(DezipStatus status);
 
+// Scales
+
+/** Returns where `value` lies on a scale, in the unit of `range`. Smoothers move evenly in this.
+
+    On the logarithmic scale that is asinh(value / 1e-6) / ln 2: it rises by 1 for each octave, and
+    passes through 0 in a straight line. On any other it is the value itself. NaN gives NaN. */
+DEZIP_API double
+dezip_position_from_value(DezipScale scale, double value);
+
+/// The inverse of dezip_position_from_value(), up to rounding. It neither clamps nor wraps.
+DEZIP_API double
+dezip_value_from_position(DezipScale scale, double position);
+
 // Smoothing one value
 
 /** A value that chases a goal. Keep it wherever you like; it may be copied and needs no clean-up.
