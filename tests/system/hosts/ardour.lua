@@ -72,8 +72,8 @@ function steps.midi(folder, rate, ...)
   connect_and_save(track)
 end
 
-function steps.export(folder, preset, n_frames)
-  assert(load_session(folder, "test"), "cannot open the project")
+function steps.export(folder, snapshot, preset, n_frames)
+  assert(load_session(folder, snapshot), "cannot open the project")
   local job = Session:simple_export()
   assert(job:set_preset(preset), "cannot find the export preset")
   job:set_range(0, tonumber(n_frames))

@@ -74,25 +74,38 @@ def _add_region(project: Path, samples: Sequence[float]) -> None:
     document.write(project / "test.ardour")
 
 
+def create(home: Path, lv2_path: str, uri: str, control: str, lane: Lane,
+           samples: Sequence[float], track: str = "audio") -> Path:
+    """Saves a project with one track, whose plugin plays `lane`, and returns its file."""
+    config = home / ".config/ardour7"
+    shutil.copytree(Path(__file__).with_name("ardour_scripts"), config / "scripts")
+    (config / "export").mkdir()
+    (config / "export/float.format").write_text(FORMAT)
+    (config / "export/float.preset").write_text(PRESET)
+
+    project = home / "project"
+    points = (number for point in lane for number in point)
+    _step(home, lv2_path, track, project, sound.RATE, uri, control, *points)
+    if track == "audio":
+        _add_region(project, samples)
+    return project / "test.ardour"
+
+
+def export(home: Path, lv2_path: str, snapshot: Path, n_frames: int) -> list[Sequence[float]]:
+    """Returns both sides of the master bus, for a snapshot of a project from create()."""
+    _step(home, lv2_path, "export", snapshot.parent, snapshot.stem, PRESET_ID, n_frames)
+    [exported] = (snapshot.parent / "export").glob("*.wav")
+    sides = sound.read(exported, 2)
+    exported.unlink()
+    return sides
+
+
 def _render(track: str, uri: str, control: str, lane: Lane, samples: Sequence[float],
             bundles: Sequence[Path]) -> list[Sequence[float]]:
     lv2_path = os.pathsep.join(map(str, [*bundles, sound.ENVIRONMENT["LV2_PATH"]]))
     with tempfile.TemporaryDirectory() as name:
-        home = Path(name)
-        config = home / ".config/ardour7"
-        shutil.copytree(Path(__file__).with_name("ardour_scripts"), config / "scripts")
-        (config / "export").mkdir()
-        (config / "export/float.format").write_text(FORMAT)
-        (config / "export/float.preset").write_text(PRESET)
-
-        project = home / "project"
-        points = (number for point in lane for number in point)
-        _step(home, lv2_path, track, project, sound.RATE, uri, control, *points)
-        if track == "audio":
-            _add_region(project, samples)
-        _step(home, lv2_path, "export", project, PRESET_ID, len(samples))
-        [exported] = (project / "export").glob("*.wav")
-        return sound.read(exported, 2)
+        snapshot = create(Path(name), lv2_path, uri, control, lane, samples, track)
+        return export(Path(name), lv2_path, snapshot, len(samples))
 
 
 def render(uri: str, control: str, lane: Lane, samples: Sequence[float],

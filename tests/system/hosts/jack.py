@@ -3,14 +3,11 @@ from __future__ import annotations
 
 import ctypes
 import os
-import subprocess
-import time
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
 from ctypes import c_char_p, c_int, c_size_t, c_uint32, c_ulong, c_void_p
-from typing import Any
 
 import sound
+from processes import Processes, wait_for
 
 PERIOD = 1024
 AUDIO, MIDI = b"32 bit float mono audio", b"8 bit raw midi"
@@ -18,7 +15,7 @@ PORT_IS_INPUT, PORT_IS_OUTPUT = 1, 2
 NO_START_SERVER, SERVER_NAME = 1, 4
 
 Event = tuple[int, bytes]  # Frame and message
-Process = ctypes.CFUNCTYPE(c_int, c_uint32, c_void_p)
+ProcessCallback = ctypes.CFUNCTYPE(c_int, c_uint32, c_void_p)
 
 
 class MidiEvent(ctypes.Structure):
@@ -30,7 +27,7 @@ for function, result, *arguments in (
         (lib.jack_client_open, c_void_p, c_char_p, c_int, c_void_p),
         (lib.jack_client_close, c_int, c_void_p),
         (lib.jack_activate, c_int, c_void_p),
-        (lib.jack_set_process_callback, c_int, c_void_p, Process, c_void_p),
+        (lib.jack_set_process_callback, c_int, c_void_p, ProcessCallback, c_void_p),
         (lib.jack_port_register, c_void_p, c_void_p, c_char_p, c_char_p, c_ulong, c_ulong),
         (lib.jack_port_by_name, c_void_p, c_void_p, c_char_p),
         (lib.jack_port_connected, c_int, c_void_p),
@@ -43,48 +40,29 @@ for function, result, *arguments in (
     function.restype, function.argtypes = result, arguments
 
 
-def wait_for(what: str, condition: Callable[[], Any]) -> Any:
-    """Returns the condition's first true result. The limit only ends a hang."""
-    deadline = time.monotonic() + 120
-    while not (outcome := condition()):
-        if time.monotonic() > deadline:
-            raise TimeoutError(f"gave up waiting for {what}")
-        time.sleep(0.05)
-    return outcome
+def control_options(controls: dict[str, float]) -> list[str]:
+    return [word for symbol in controls for word in ("-c", f"{symbol}={controls[symbol]}")]
 
 
-def _end(process: subprocess.Popen[str]) -> None:
-    process.terminate()
-    try:
-        process.communicate(timeout=30)
-    except subprocess.TimeoutExpired:
-        process.kill()
-        process.communicate()
+class Graph(Processes):
+    """Runs one plugin in jalv, as the client "plugin"."""
 
-
-class Graph(ExitStack):
-    """Runs one plugin in jalv, as the client "plugin". Closing it ends all that it started."""
-
-    def start(self, uri: str, **controls: float) -> None:
+    def start_server(self) -> None:
         self._server = f"dezip-test-{os.getpid()}"
-        self._environment = dict(sound.ENVIRONMENT, JACK_DEFAULT_SERVER=self._server,
-                                 JACK_NO_START_SERVER="1", JACK_NO_AUDIO_RESERVATION="1")
+        self.environment.update(JACK_DEFAULT_SERVER=self._server, JACK_NO_START_SERVER="1",
+                                JACK_NO_AUDIO_RESERVATION="1")
         self._callbacks: list[object] = []
         self.n_frames = 0  # Since the recorder was connected
 
         # A synchronous server waits for its clients, so a busy machine loses no period.
-        self._spawn("jackd", "--name", self._server, "--no-realtime", "--sync", "--timeout", "4000",
-                    "-d", "dummy", "--rate", str(sound.RATE), "--period", str(PERIOD))
-        subprocess.run(["jack_wait", "--wait", "--timeout", "120"], env=self._environment,
-                       capture_output=True, check=True)
-        settings = [word for symbol in controls for word in ("-c", f"{symbol}={controls[symbol]}")]
-        self._jalv = self._spawn("jalv", "-x", "-n", "plugin", *settings, uri)
+        self.spawn("jackd", "--name", self._server, "--no-realtime", "--sync", "--timeout", 4000,
+                   "-d", "dummy", "--rate", sound.RATE, "--period", PERIOD)
+        self.run("jack_wait", "--wait", "--timeout", 120)
 
-    def _spawn(self, *command: str) -> subprocess.Popen[str]:
-        process = subprocess.Popen(command, env=self._environment, stdin=subprocess.PIPE,
-                                   stdout=subprocess.DEVNULL, text=True)
-        self.callback(_end, process)
-        return process
+    def start(self, uri: str, **controls: float) -> None:
+        """Starts the server, and the jalv that has a prompt and no window."""
+        self.start_server()
+        self._jalv = self.spawn("jalv", "-x", "-n", "plugin", *control_options(controls), uri)
 
     def _probe(self, peer: str, kind: bytes, flags: int, visit: Callable[[int], None]) -> None:
         """Connects a new client to a port of the plugin, to visit its buffer in each period."""
@@ -100,7 +78,7 @@ class Graph(ExitStack):
                 visit(lib.jack_port_get_buffer(port, n_frames))
             return 0
 
-        self._callbacks.append(Process(process))
+        self._callbacks.append(ProcessCallback(process))
         lib.jack_set_process_callback(client, self._callbacks[-1], None)
         lib.jack_activate(client)
 
