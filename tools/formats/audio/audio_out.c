@@ -3,7 +3,6 @@
 #include "formats/audio/audio_out.h"
 
 #include "formats/audio/audio_format.h"
-#include "support/alloc.h"
 #include "support/report.h"
 
 #include <glib.h>
@@ -100,17 +99,18 @@ inspect(AudioOut* out, float* samples, size_t n_samples)
 }
 
 /// libsndfile writes floats on another scale than it reads them, which would change every sample.
-static void
-quantise(AudioOut* out, const float* samples, size_t n_samples)
+static int*
+quantise(const AudioOut* out, const float* samples, size_t n_samples)
 {
   const double scale = ldexp(1.0, out->bits - 1);
   const long long step = 1LL << (unsigned)(32 - out->bits);
-  out->integers = alloc_reserve(out->integers, &out->capacity, n_samples, sizeof(int));
+  int* const integers = g_new(int, n_samples);
   for (size_t i = 0; i < n_samples; ++i) {
     const double level = (double)samples[i] * scale;
     const double clipped = level < -scale ? -scale : level > scale - 1.0 ? scale - 1.0 : level;
-    out->integers[i] = (int)(llrint(clipped) * step);
+    integers[i] = (int)(llrint(clipped) * step);
   }
+  return integers;
 }
 
 bool
@@ -118,14 +118,13 @@ audio_out_write(AudioOut* out, float* frames, uint32_t n_frames)
 {
   const size_t n_samples = (size_t)n_frames * (size_t)out->info.channels;
   inspect(out, frames, n_samples);
-  if (out->bits) {
-    quantise(out, frames, n_samples);
-  }
+  int* const integers = out->bits ? quantise(out, frames, n_samples) : NULL;
 
   out->n_written += n_frames;
   errno = 0;
-  const sf_count_t n_written = out->bits ? sf_writef_int(out->file, out->integers, n_frames)
+  const sf_count_t n_written = out->bits ? sf_writef_int(out->file, integers, n_frames)
                                          : sf_writef_float(out->file, frames, n_frames);
+  g_free(integers);
   return (n_written == n_frames && !sf_error(out->file) && !disk_failed()) ||
          report_failure(out, sf_strerror(out->file));
 }
@@ -147,8 +146,6 @@ warn(const AudioOut* out)
 bool
 audio_out_close(AudioOut* out, bool is_whole)
 {
-  free(out->integers);
-
   // Encoders write their last bytes now.
   errno = 0;
   const int error = sf_close(out->file);

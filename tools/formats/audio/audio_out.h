@@ -17,9 +17,7 @@ typedef struct {
   Output output;
   SNDFILE* file;
   SF_INFO info;
-  int bits;      ///< Of its integer samples, or 0
-  int* integers; ///< Room to convert
-  size_t capacity;
+  int bits; ///< Of its integer samples, or 0
   uint64_t n_written;
   uint64_t n_over;     ///< Samples above full scale
   uint64_t first_over; ///< The frame of the first

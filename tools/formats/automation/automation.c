@@ -3,7 +3,7 @@
 #include "formats/automation/automation.h"
 
 #include "formats/automation/table.h"
-#include "support/alloc.h"
+#include "formats/automation/text.h"
 #include "support/report.h"
 
 #include <glib.h>
@@ -15,7 +15,7 @@
 #include <string.h>
 #include <strings.h>
 
-#define FAIL(table, ...) report_error_at((table)->file, (table)->record.line, __VA_ARGS__)
+#define FAIL(table, ...) report_error_at((table)->file, (table)->line.number, __VA_ARGS__)
 
 /// Reads a number, and its unit if it has one. Returns false quietly if the cell is not that.
 static bool
@@ -76,7 +76,8 @@ read_time(Table* table)
   return true;
 }
 
-/// A plain number takes the unit of its column, but 500 beside 2 kHz is hardly 500 kHz.
+/// A plain number takes the unit of its column. Where only other cells give one, that can be wrong:
+/// 500 beside 2 kHz is more likely 500 Hz. Such a column is refused.
 static bool
 settle_unit(const Table* table, Column* column, const char* cell, double value, const Unit* unit)
 {
@@ -88,7 +89,7 @@ settle_unit(const Table* table, Column* column, const char* cell, double value, 
   }
 
   column->odd_unit = unit && !unit_goes_without_saying(unit) ? unit : column->odd_unit;
-  column->plain_line = !unit && value != 0.0 ? table->record.line : column->plain_line;
+  column->plain_line = !unit && value != 0.0 ? table->line.number : column->plain_line;
   return column->has_own_unit || !column->odd_unit || !column->plain_line ||
          report_error_at(table->file, column->plain_line,
                          "the number in column '%.80s' has no unit, but others are in %s; give "
@@ -103,7 +104,7 @@ read_value(Table* table, Column* column, const char* cell)
   Number number;
   const Unit* unit = NULL;
   if (!parse_cell(column, cell, &number, &unit) || number.is_clock) {
-    column->is_ignored = column->is_for_remarks && !lane->n_points;
+    column->is_ignored = column->is_for_remarks && !column->points->len;
     return column->is_ignored ||
            FAIL(table, "'%.40s' in column '%.80s' is not a number", cell, lane->name);
   }
@@ -117,8 +118,8 @@ read_value(Table* table, Column* column, const char* cell)
     return FAIL(table, "'%.40s' in column '%.80s' is too large for a control", cell, lane->name);
   }
 
-  lane->points = alloc_reserve(lane->points, &lane->capacity, lane->n_points + 1, sizeof(Point));
-  lane->points[lane->n_points++] = (Point){table->time, (float)value, (uint32_t)table->record.line};
+  const Point point = {table->time, (float)value, (uint32_t)table->line.number};
+  g_array_append_val(column->points, point);
   return true;
 }
 
@@ -134,8 +135,8 @@ read_values(Table* table)
 
     if (!column || !column->lane.name) {
       return FAIL(table, "'%.40s' is in column %zu, which the %s does not have%s", cell, i + 1,
-                  table->layout.header.line ? "header" : "first row",
-                  table->layout.separator == ',' ? "; decimal commas need ';' between cells" : "");
+                  table->dialect.header.number ? "header" : "first row",
+                  table->dialect.separator == ',' ? "; decimal commas need ';' between cells" : "");
     }
     if (!read_value(table, column, cell)) {
       return false;
@@ -148,8 +149,8 @@ static bool
 read_row(Table* table)
 {
   const Row* const row = &table->row;
-  row_split(&table->row, &table->record, table->layout.separator);
-  if (table->record.is_unclosed) {
+  row_split(&table->row, &table->line, table->dialect.separator);
+  if (table->line.is_unclosed) {
     return FAIL(table, "a quote is never closed");
   }
   if (!row->width) {
@@ -161,7 +162,7 @@ read_row(Table* table)
   }
 
   // Spaces cannot show an empty cell, so it is unknown which lane a short row leaves out.
-  if (table->layout.separator == ' ' && row->n_cells < table->n_columns) {
+  if (table->dialect.separator == ' ' && row->n_cells < table->n_columns) {
     return FAIL(table,
                 "the row has %zu cells for %zu columns; an empty cell, or a name with a "
                 "space in it, needs commas or tabs between cells",
@@ -173,8 +174,8 @@ read_row(Table* table)
 static bool
 read_rows(Table* table)
 {
-  for (table->record = table->layout.before; record_next(&table->record);) {
-    if (!table->record.is_comment && !read_row(table)) {
+  for (table->line = table->dialect.before; line_next(&table->line);) {
+    if (!table->line.is_comment && !read_row(table)) {
       return false;
     }
   }
@@ -185,12 +186,13 @@ read_rows(Table* table)
 static bool
 take_lanes(Table* table, Automation* automation)
 {
-  automation->header_line = table->layout.header.line;
+  automation->header_line = table->dialect.header.number;
   automation->end = table->time;
   automation->lanes = g_new0(Lane, table->n_columns);
   for (size_t i = 0; i < table->n_columns; ++i) {
     Lane* const lane = &table->columns[i].lane;
-    if (lane->n_points) {
+    if (table->columns[i].points->len) {
+      lane->points = g_array_steal(table->columns[i].points, &lane->n_points);
       automation->lanes[automation->n_lanes++] = *lane;
       *lane = (Lane){.name = NULL};
     }
@@ -208,13 +210,14 @@ take_lanes(Table* table, Automation* automation)
     }
   }
   if (!automation->header_line && automation->n_lanes == 1) {
-    automation->lanes[0].name[strlen("value")] = '\0';
+    g_free(automation->lanes[0].name);
+    automation->lanes[0].name = g_strdup("value");
   }
   return true;
 }
 
 static bool
-read_table(Automation* automation, const Text* text, ReadOptions options)
+read_table(Automation* automation, const GString* text, ReadOptions options)
 {
   Table table = {.file = automation->file, .options = options};
   if (options.decimal) {
@@ -222,13 +225,13 @@ read_table(Automation* automation, const Text* text, ReadOptions options)
     table.roles[options.decimal != ','] = MARK_GROUPING;
   }
   row_init(&table.row);
-  table.layout = layout_find(text, &table.row);
+  table.dialect = dialect_find(text, &table.row);
 
   const bool ok = table_find_columns(&table) && read_rows(&table) && take_lanes(&table, automation);
 
   for (size_t i = 0; i < table.n_columns; ++i) {
     free(table.columns[i].lane.name);
-    free(table.columns[i].lane.points);
+    g_array_unref(table.columns[i].points);
     free(table.columns[i].note);
   }
   free(table.columns);
@@ -240,9 +243,8 @@ bool
 automation_read(Automation* automation, FILE* stream, const char* file, ReadOptions options)
 {
   *automation = (Automation){.file = file};
-  Text text;
-  const bool ok = text_read(&text, stream, file) && read_table(automation, &text, options);
-  free(text.bytes);
+  g_autoptr(GString) text = g_string_new(NULL);
+  const bool ok = text_read(text, stream, file) && read_table(automation, text, options);
   if (!ok) {
     automation_clear(automation);
   }

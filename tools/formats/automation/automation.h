@@ -29,7 +29,6 @@ typedef struct {
   const Unit* unit; ///< From the heading, or else from the first cell with one; or NULL
   Point* points;
   size_t n_points; ///< At least 1
-  size_t capacity;
 } Lane;
 
 typedef struct {

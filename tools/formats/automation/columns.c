@@ -8,7 +8,6 @@
 
 #include <glib.h>
 
-#include <stdlib.h>
 #include <string.h>
 
 static bool
@@ -21,6 +20,9 @@ allocate_columns(Table* table, size_t n_columns, size_t line)
 
   table->n_columns = n_columns ? n_columns : 1;
   table->columns = g_new0(Column, table->n_columns);
+  for (size_t i = 0; i < table->n_columns; ++i) {
+    table->columns[i].points = g_array_new(FALSE, FALSE, sizeof(Point));
+  }
   return true;
 }
 
@@ -41,7 +43,7 @@ name_column(Column* column, const char* text)
 static void
 read_units(Table* table)
 {
-  row_split(&table->row, &table->layout.units, table->layout.separator);
+  row_split(&table->row, &table->dialect.units, table->dialect.separator);
   for (size_t i = 0; i < table->n_columns; ++i) {
     const char* const cell = row_cell(&table->row, i);
     const Unit* const unit = unit_find(cell) ? unit_find(cell) : heading_parse(cell).unit;
@@ -67,10 +69,11 @@ find_time_column(Table* table)
   const Lane* const first = &table->columns[0].lane;
   table->columns[0].is_ignored = table->time_column && !first->name;
 
-  // Many effects have a control called Time.
+  // Many effects have a control called Time, so that heading does not outweigh a first column that
+  // is in a unit of time.
   const Unit* const unit = first->unit || !first->name ? first->unit : unit_find(first->name);
   return !table->time_column || !unit || unit->quantity != QUANTITY_TIME ||
-         report_error_at(table->file, table->layout.header.line,
+         report_error_at(table->file, table->dialect.header.number,
                          "the times could be in column 1 or %zu; put them first, under 'time'",
                          table->time_column + 1);
 }
@@ -84,7 +87,7 @@ find_time_unit(Table* table)
   }
 
   if (!column->lane.unit && *column->note && !strchr(column->note, ':')) {
-    return report_error_at(table->file, table->layout.header.line,
+    return report_error_at(table->file, table->dialect.header.number,
                            "'%.40s' is no unit of time that dezip knows; use s, ms or m:ss",
                            column->note);
   }
@@ -94,19 +97,19 @@ find_time_unit(Table* table)
 static bool
 read_header(Table* table)
 {
-  const Record* const header = &table->layout.header;
-  row_split(&table->row, header, table->layout.separator);
+  const Line* const header = &table->dialect.header;
+  row_split(&table->row, header, table->dialect.separator);
   if (header->is_unclosed) {
-    return report_error_at(table->file, header->line, "a quote is never closed");
+    return report_error_at(table->file, header->number, "a quote is never closed");
   }
-  if (!allocate_columns(table, table->row.width, header->line)) {
+  if (!allocate_columns(table, table->row.width, header->number)) {
     return false;
   }
 
   for (size_t i = 0; i < table->n_columns; ++i) {
     name_column(&table->columns[i], row_cell(&table->row, i));
   }
-  if (table->layout.units.line) {
+  if (table->dialect.units.number) {
     read_units(table);
   }
   for (size_t i = 0; i < table->n_columns; ++i) {
@@ -118,17 +121,18 @@ read_header(Table* table)
 static bool
 number_columns(Table* table)
 {
-  Record first = table->layout.before;
+  Line first = table->dialect.before;
   table->row.width = table->row.n_cells = 0;
-  while (!table->row.width && record_next(&first)) {
+  while (!table->row.width && line_next(&first)) {
     if (!first.is_comment) {
-      row_split(&table->row, &first, table->layout.separator);
+      row_split(&table->row, &first, table->dialect.separator);
     }
   }
 
   // A spreadsheet pads its rows, so empty cells do not count toward the limit.
   const Row* const row = &table->row;
-  if (!allocate_columns(table, row->n_cells > MAX_LANES ? row->width : row->n_cells, first.line)) {
+  if (!allocate_columns(table, row->n_cells > MAX_LANES ? row->width : row->n_cells,
+                        first.number)) {
     return false;
   }
 
@@ -144,5 +148,5 @@ number_columns(Table* table)
 bool
 table_find_columns(Table* table)
 {
-  return table->layout.header.line ? read_header(table) : number_columns(table);
+  return table->dialect.header.number ? read_header(table) : number_columns(table);
 }

@@ -22,17 +22,17 @@ look_ahead(const Table* table, char mark, char other, bool* other_is_decimal)
   row_init(&row);
 
   MarkRole role = MARK_UNKNOWN;
-  Record record = table->record;
+  Line line = table->line;
   do {
-    row_split(&row, &record, table->layout.separator);
-    for (size_t i = 0; !record.is_comment && !role && i < row.width; ++i) {
+    row_split(&row, &line, table->dialect.separator);
+    for (size_t i = 0; !line.is_comment && !role && i < row.width; ++i) {
       Number number;
       if (number_parse(row_cell(&row, i), &number)) {
         role = role_shown(&number, mark);
         *other_is_decimal = *other_is_decimal || number.decimal == other;
       }
     }
-  } while (!role && record_next(&record));
+  } while (!role && line_next(&line));
 
   row_clear(&row);
   return role;
@@ -46,7 +46,7 @@ find_role(const Table* table, char mark)
   const MarkRole role = look_ahead(table, mark, other, &other_is_decimal);
 
   // Semicolons separate cells where the comma is the decimal mark.
-  const char usual = table->layout.separator == ';' ? ',' : '.';
+  const char usual = table->dialect.separator == ';' ? ',' : '.';
   return role ? role : mark == usual && !other_is_decimal ? MARK_DECIMAL : MARK_UNKNOWN;
 }
 
@@ -55,7 +55,7 @@ note_role(Table* table, const char* cell, char mark, MarkRole role)
 {
   MarkRole* const known = &table->roles[mark == ','];
   if (mark && *known && *known != role) {
-    return report_error_at(table->file, table->record.line, "'%c' %s in '%.40s', but not %s", mark,
+    return report_error_at(table->file, table->line.number, "'%c' %s in '%.40s', but not %s", mark,
                            role == MARK_DECIMAL ? "is the decimal mark" : "separates thousands",
                            cell, table->options.decimal ? "by --decimal" : "in the rows above");
   }
@@ -74,7 +74,7 @@ table_settle_marks(Table* table, const char* cell, Number* number)
   MarkRole* const role = &table->roles[number->unsure == ','];
   *role = *role ? *role : find_role(table, number->unsure);
   if (!*role) {
-    return report_error_at(table->file, table->record.line,
+    return report_error_at(table->file, table->line.number,
                            "'%.40s' could be %g or %g; say which with --decimal point or "
                            "--decimal comma",
                            cell, number->value, number->grouped);

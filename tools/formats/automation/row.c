@@ -3,65 +3,27 @@
 #include "formats/automation/row.h"
 
 #include "formats/automation/unit.h"
-#include "support/alloc.h"
 
-#include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
-static const struct {
-  const char* utf8;
-  char ascii;
-} look_alikes[] = {
-  {"\u00A0", ' '}, {"\u2009", ' '}, {"\u202F", ' '}, {"\u3000", ' '}, {"\u2212", '-'},
-  {"\u2010", '-'}, {"\u2011", '-'}, {"\u2012", '-'}, {"\u2013", '-'}, {"\u2019", '\''},
-};
-
-/// Copies the byte or the look-alike at `in` as one byte, and returns the bytes that it took.
-static size_t
-copy_plain(const unsigned char* in, size_t size, char* out)
+/// Returns the ASCII that a typographic space, dash or apostrophe stands for, or else `c`.
+static gunichar
+plain_form(gunichar c)
 {
-  *out = (char)(*in < ' ' ? ' ' : *in);
-  for (size_t i = 0; *in >= 0xC2 && i < sizeof(look_alikes) / sizeof(look_alikes[0]); ++i) {
-    const size_t length = strlen(look_alikes[i].utf8);
-    if (length <= size && !memcmp(in, look_alikes[i].utf8, length)) {
-      *out = look_alikes[i].ascii;
-      return length;
-    }
+  if (c < ' ' || c == 0xA0 || c == 0x2009 || c == 0x202F || c == 0x3000) {
+    return ' ';
   }
-
-  // U+FF01 to U+FF5E are ASCII's '!' to '~' at full width.
-  if (size >= 3 && in[0] == 0xEF && (in[1] == 0xBC || in[1] == 0xBD)) {
-    const unsigned ascii = ' ' + ((in[1] & 1U) << 6U | (in[2] & 0x3FU));
-    if (ascii > ' ' && ascii <= '~') {
-      *out = (char)ascii;
-      return 3;
-    }
+  if (c >= 0xFF01 && c <= 0xFF5E) {
+    return c - 0xFF01 + '!'; // ASCII at full width
   }
-  return 1;
-}
-
-/// Copies a cell, trimmed, and returns its length.
-static size_t
-copy_cell(const unsigned char* in, size_t size, char* out)
-{
-  size_t length = 0;
-  for (size_t i = 0; i < size;) {
-    i += copy_plain(in + i, size - i, out + length);
-    length += length || out[0] != ' ';
-  }
-  while (length && out[length - 1] == ' ') {
-    --length;
-  }
-  out[length] = '\0';
-  return length;
+  return c == 0x2212 || (c >= 0x2010 && c <= 0x2013) ? '-' : c == 0x2019 ? '\'' : c;
 }
 
 /// Whether a word continues the cell before it, as in "-6 dB" or "Time (ms)".
 static bool
 continues(const char* before, const char* word)
 {
-  const bool is_number = isdigit((unsigned char)*before) || strchr("+-.", *before);
+  const bool is_number = g_ascii_isdigit(*before) || strchr("+-.", *before);
   const bool is_after_name = !is_number && !strchr("([", *before) && !strchr(before, ' ');
   return is_number ? unit_find(word) != NULL : is_after_name && strchr("([", *word);
 }
@@ -70,37 +32,33 @@ static void
 add_cell(void* data, size_t size, void* handle)
 {
   Row* const row = handle;
-  row->chars = alloc_reserve(row->chars, &row->chars_capacity, row->n_chars + size + 1, 1);
-  char* const cell = row->chars + row->n_chars;
-  const size_t length = copy_cell(data, size, cell);
-  if (row->separator == ' ' && !length) {
+  char* const cell = g_malloc0(size + 1);
+  const char* const text = data;
+  for (size_t in = 0, out = 0; in < size; in = (size_t)(g_utf8_next_char(text + in) - text)) {
+    out += (size_t)g_unichar_to_utf8(plain_form(g_utf8_get_char(text + in)), cell + out);
+  }
+  g_strstrip(cell);
+
+  GPtrArray* const cells = row->cells;
+  if (row->separator == ' ' && *cell && cells->len &&
+      continues(cells->pdata[cells->len - 1], cell)) {
+    char* const before = cells->pdata[cells->len - 1];
+    cells->pdata[cells->len - 1] = g_strconcat(before, " ", cell, NULL);
+    g_free(before);
+  } else if (row->separator != ' ' || *cell) {
+    g_ptr_array_add(cells, cell);
+    row->width = *cell ? cells->len : row->width;
     return;
   }
-
-  if (row->separator == ' ' && row->n_cells && continues(row_cell(row, row->n_cells - 1), cell)) {
-    cell[-1] = ' ';
-  } else {
-    row->starts =
-      alloc_reserve(row->starts, &row->starts_capacity, row->n_cells + 1, sizeof(size_t));
-    row->starts[row->n_cells++] = row->n_chars;
-  }
-  row->n_chars += length + 1;
-  row->width = length ? row->n_cells : row->width;
-}
-
-static void*
-reallocate(void* memory, size_t size)
-{
-  size_t capacity = 0;
-  return alloc_reserve(memory, &capacity, size, 1);
+  g_free(cell);
 }
 
 void
 row_init(Row* row)
 {
-  *row = (Row){.separator = ','};
+  *row = (Row){.cells = g_ptr_array_new_with_free_func(g_free)};
   csv_init(&row->parser, 0);
-  csv_set_realloc_func(&row->parser, reallocate);
+  csv_set_realloc_func(&row->parser, g_realloc);
   csv_set_blk_size(&row->parser, 65536);
 }
 
@@ -108,19 +66,20 @@ void
 row_clear(Row* row)
 {
   csv_free(&row->parser);
-  free(row->chars);
-  free(row->starts);
+  g_ptr_array_unref(row->cells);
 }
 
 void
-row_split(Row* row, const Record* record, char separator)
+row_split(Row* row, const Line* line, char separator)
 {
   row->separator = separator;
-  row->n_chars = row->n_cells = row->width = 0;
+  row->width = 0;
+  g_ptr_array_set_size(row->cells, 0);
   csv_set_delim(&row->parser, (unsigned char)separator);
 
-  const char* start = record->start;
-  const char* const end = start + record->length;
+  // libcsv knows one separator at a time, so among spaces it is given a space for each tab.
+  const char* start = line->start;
+  const char* const end = start + line->length;
   const char* tab = NULL;
   while (separator == ' ' && (tab = memchr(start, '\t', (size_t)(end - start)))) {
     csv_parse(&row->parser, start, (size_t)(tab - start), add_cell, NULL, row);
@@ -129,10 +88,11 @@ row_split(Row* row, const Record* record, char separator)
   }
   csv_parse(&row->parser, start, (size_t)(end - start), add_cell, NULL, row);
   csv_fini(&row->parser, add_cell, NULL, row);
+  row->n_cells = row->cells->len;
 }
 
 const char*
 row_cell(const Row* row, size_t index)
 {
-  return index < row->n_cells ? row->chars + row->starts[index] : "";
+  return index < row->n_cells ? row->cells->pdata[index] : "";
 }

@@ -1,24 +1,22 @@
 // SPDX-License-Identifier: ISC
 
-// Splits a record into cells, with libcsv.
+// Splits a line into cells, with libcsv.
 
 #ifndef DEZIP_FORMATS_AUTOMATION_ROW_H
 #define DEZIP_FORMATS_AUTOMATION_ROW_H
 
-#include "formats/automation/record.h"
+#include "formats/automation/line.h"
 
 #include <csv.h>
 
 #include <stddef.h>
 
-/// One of these serves for any number of records.
+/// One of these serves for any number of lines.
 typedef struct {
   struct csv_parser parser;
   char separator;
-  char* chars; ///< The cells, each ended by a NUL
-  size_t n_chars, chars_capacity;
-  size_t* starts;
-  size_t n_cells, starts_capacity;
+  GPtrArray* cells;
+  size_t n_cells;
   size_t width; ///< Cells up to the last that is not empty
 } Row;
 
@@ -30,7 +28,7 @@ row_clear(Row* row);
 
 /// With ' ' as the separator, any run of blanks is one, and a unit stays with what it follows.
 void
-row_split(Row* row, const Record* record, char separator);
+row_split(Row* row, const Line* line, char separator);
 
 /// Returns a cell, trimmed, with typographic signs and spaces made ASCII; "" past the last.
 const char*

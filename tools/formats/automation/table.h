@@ -6,7 +6,7 @@
 #define DEZIP_FORMATS_AUTOMATION_TABLE_H
 
 #include "formats/automation/automation.h"
-#include "formats/automation/layout.h"
+#include "formats/automation/dialect.h"
 #include "formats/automation/number.h"
 
 #include <stdbool.h>
@@ -21,20 +21,21 @@ typedef enum {
 
 typedef struct {
   Lane lane;            ///< With no name, the column has to stay empty
+  GArray* points;       ///< The lane's, until the whole file is read
   char* note;           ///< What its heading has in brackets, which may follow its numbers too
   bool is_ignored;      ///< It holds row numbers or remarks
   bool is_for_remarks;  ///< By its heading
   bool has_own_unit;    ///< The heading gives it
-  const Unit* odd_unit; ///< One in its cells that a plain number may well not be in, or NULL
-  size_t plain_line;    ///< The last with a plain number other than 0, or 0
+  const Unit* odd_unit; ///< A unit in its cells that leaves a plain number's in doubt, or NULL
+  size_t plain_line;    ///< The last line with a plain number other than 0, or 0
 } Column;
 
 typedef struct {
   const char* file;
   ReadOptions options;
-  Layout layout;
-  Record record; ///< The one being read
-  Row row;       ///< Its cells
+  Dialect dialect;
+  Line line; ///< The line being read
+  Row row;   ///< Its cells
   Column* columns;
   size_t n_columns;
   size_t time_column;

@@ -1,12 +1,13 @@
 // SPDX-License-Identifier: ISC
 
-// Turns the bytes of a text file, in any common encoding, into lines of UTF-8.
+// Turns the bytes of a text file into lines of UTF-8.
 
 #ifndef DEZIP_FORMATS_AUTOMATION_TEXT_H
 #define DEZIP_FORMATS_AUTOMATION_TEXT_H
 
+#include <glib.h>
+
 #include <stdbool.h>
-#include <stddef.h>
 #include <stdio.h>
 
 enum {
@@ -14,15 +15,10 @@ enum {
   MAX_FILE_BYTES = 1 << 30,
 };
 
-/// Lines, one after another, each ended by a NUL. They hold no control character but the tab.
-typedef struct {
-  char* bytes;
-  size_t size;
-  size_t capacity;
-} Text;
+/** Appends all of a stream's lines to `text`, or reports why not.
 
-/// Reads a whole stream, or reports why not. Free `text->bytes` in either case.
+    Each ends in a NUL, and holds no control character but the tab. */
 bool
-text_read(Text* text, FILE* stream, const char* file);
+text_read(GString* text, FILE* stream, const char* file);
 
 #endif

@@ -64,7 +64,8 @@ unit_find(const char* text)
 double
 unit_convert(double value, const Unit* from, const Unit* to)
 {
-  // Dividing by 1000 rounds once, as reading the same number in seconds does; 0.001 would twice.
+  // Dividing by 1000 rounds once, so 250 ms is the very double that 0.25 s is. Multiplying by
+  // 0.001, which is itself rounded, would round twice.
   return from->size >= to->size ? value * (from->size / to->size) : value / (to->size / from->size);
 }
 

@@ -1,15 +1,16 @@
 // SPDX-License-Identifier: ISC
 
-#include "formats/automation/record.h"
+#include "formats/automation/line.h"
 
 #include <ctype.h>
 #include <string.h>
 
 enum {
-  MAX_CELL_LINES = 8, ///< A quote that is open for longer was never meant to be
+  MAX_CELL_LINES =
+    8, ///< A quote still open after this many line breaks is taken for a typing error
 };
 
-/// What a spreadsheet leaves where a formula failed is a bad value, and no comment.
+/// A spreadsheet writes these where a formula failed. They must be refused, not taken for comments.
 static bool
 is_formula_error(const char* text)
 {
@@ -36,9 +37,9 @@ starts_comment(const char* line, const char* c)
 
 /// Returns the quote that closes the one at `c`, or NULL, and counts the line breaks before it.
 static const char*
-find_closing_quote(const Text* text, const char* c, size_t* n_breaks)
+find_closing_quote(const GString* text, const char* c, size_t* n_breaks)
 {
-  const char* const last = text->bytes + text->size - 1;
+  const char* const last = text->str + text->len - 1;
   for (++c; c < last && *n_breaks < MAX_CELL_LINES; ++c) {
     *n_breaks += !*c;
     if (*c == '"' && *++c != '"') {
@@ -48,21 +49,21 @@ find_closing_quote(const Text* text, const char* c, size_t* n_breaks)
   return NULL;
 }
 
-/// Returns the end of the record's cells.
+/// Returns the end of the line's cells.
 static const char*
-find_end(Record* record)
+find_end(Line* line)
 {
-  const char* c = record->start;
+  const char* c = line->start;
   size_t n_breaks = 0;
   for (; *(c += strcspn(c, "\"#")); ++c) {
-    if (*c == '#' && c > record->start && starts_comment(record->start, c)) {
+    if (*c == '#' && c > line->start && starts_comment(line->start, c)) {
       break;
     }
-    if (*c == '"' && (c == record->start || strchr(",;\t ", c[-1]))) {
+    if (*c == '"' && (c == line->start || strchr(",;\t ", c[-1]))) {
       size_t n_after = n_breaks;
-      const char* const closing = find_closing_quote(record->text, c, &n_after);
+      const char* const closing = find_closing_quote(line->text, c, &n_after);
       if (!closing) {
-        record->is_unclosed = true;
+        line->is_unclosed = true;
         c += strlen(c);
         break;
       }
@@ -70,28 +71,29 @@ find_end(Record* record)
       n_breaks = n_after;
     }
   }
-  record->n_lines += n_breaks;
+  line->n_lines += n_breaks;
   return c;
 }
 
 bool
-record_next(Record* record)
+line_next(Line* line)
 {
-  while (record->next < record->text->size) {
-    const char* const line = record->text->bytes + record->next;
-    const char* const first = line + strspn(line, " \t");
+  while (line->next < line->text->len) {
+    const char* const text = line->text->str + line->next;
+    const char* const first = text + strspn(text, " \t");
 
-    // A spreadsheet quotes a comment with a comma in it, and a copy from a web page has a fence.
+    // A spreadsheet puts quotes around a comment that has a comma in it. A table copied from
+    // Markdown comes between two lines of backticks.
     const char* const hash = first + (*first == '"');
     const bool is_blank = !*first || !strncmp(first, "```", 3);
-    record->line = ++record->n_lines;
-    record->is_comment = *hash == '#' && !is_formula_error(hash);
-    record->is_unclosed = false;
-    record->start = record->is_comment ? hash + 1 : line;
+    line->number = ++line->n_lines;
+    line->is_comment = *hash == '#' && !is_formula_error(hash);
+    line->is_unclosed = false;
+    line->start = line->is_comment ? hash + 1 : text;
 
-    const char* const end = is_blank || record->is_comment ? line + strlen(line) : find_end(record);
-    record->length = (size_t)(end - record->start);
-    record->next = (size_t)(end - record->text->bytes) + strlen(end) + 1;
+    const char* const end = is_blank || line->is_comment ? text + strlen(text) : find_end(line);
+    line->length = (size_t)(end - line->start);
+    line->next = (size_t)(end - line->text->str) + strlen(end) + 1;
     if (!is_blank) {
       return true;
     }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: ISC
 
-#include "formats/automation/layout.h"
+#include "formats/automation/dialect.h"
 
 #include "formats/automation/automation.h"
 #include "formats/automation/number.h"
@@ -9,7 +9,7 @@
 #include <string.h>
 
 enum {
-  N_SAMPLED = 200, ///< Records that decide the layout
+  N_TOP_LINES = 200, ///< Lines that decide the dialect
 };
 
 typedef enum {
@@ -24,10 +24,10 @@ typedef enum {
 } RowKind;
 
 typedef struct {
-  Record records[N_SAMPLED];
-  size_t n_records;
-  Record comment; ///< The last one above the first record
-} Sample;
+  Line lines[N_TOP_LINES];
+  size_t n_lines;
+  Line comment; ///< The last one above the first line
+} Top;
 
 bool
 is_time_heading(const char* text)
@@ -78,15 +78,16 @@ classify(const Row* row)
 }
 
 static RowKind
-classify_record(const Record* record, char separator, Row* row)
+classify_line(const Line* line, char separator, Row* row)
 {
-  row_split(row, record, separator);
+  row_split(row, line, separator);
   return classify(row);
 }
 
-/// Returns the separator that makes the most of a table. A comma comes last: it is in numbers too.
+/// Returns the separator that gives the most rows of numbers. In a tie the comma loses, since it
+/// may be a decimal mark.
 static char
-find_separator(const Sample* sample, Row* row)
+find_separator(const Top* top, Row* row)
 {
   static const unsigned scores[ROW_NUMBERS + 1] = {
     [ROW_HEADER] = 1, [ROW_BROKEN] = 2, [ROW_NUMBERS] = 5};
@@ -95,8 +96,8 @@ find_separator(const Sample* sample, Row* row)
   unsigned best_score = 0;
   for (const char* separator = "\t; ,"; *separator; ++separator) {
     unsigned score = 0;
-    for (size_t i = 0; i < sample->n_records; ++i) {
-      score += scores[classify_record(&sample->records[i], *separator, row)];
+    for (size_t i = 0; i < top->n_lines; ++i) {
+      score += scores[classify_line(&top->lines[i], *separator, row)];
     }
     if (score > best_score) {
       best = *separator;
@@ -106,81 +107,78 @@ find_separator(const Sample* sample, Row* row)
   return best;
 }
 
-/// Returns the index of the first record of data, if no header that names the time tells.
+/// Like find_header(), where no heading names the time. `first` is the first row of numbers.
 static size_t
-find_plain_header(const Sample* sample,
-                  const RowKind* kinds,
-                  size_t first,
-                  Layout* layout,
-                  Row* row)
+find_plain_header(const Top* top, const RowKind* kinds, size_t first, Dialect* dialect, Row* row)
 {
+  // Faulty rows just above the numbers are data too, so that their faults are reported.
   while (first && (kinds[first - 1] == ROW_EMPTY || kinds[first - 1] == ROW_BROKEN ||
-                   (kinds[first - 1] == ROW_MIXED && layout->separator != ' '))) {
+                   (kinds[first - 1] == ROW_MIXED && dialect->separator != ' '))) {
     --first;
   }
 
   size_t above = first;
   if (above > 1 && kinds[above - 1] == ROW_UNITS && kinds[above - 2] == ROW_WORDS) {
-    layout->units = sample->records[--above];
+    dialect->units = top->lines[--above];
   }
 
-  // Words that outnumber the columns are a title.
+  // A row with more words than the data has columns is a title, not a header.
   if (above && (kinds[above - 1] == ROW_WORDS || kinds[above - 1] == ROW_UNITS)) {
-    row_split(row, &sample->records[above - 1], layout->separator);
-    if (row->width > 1 && row->width <= layout->width) {
-      layout->header = sample->records[above - 1];
+    row_split(row, &top->lines[above - 1], dialect->separator);
+    if (row->width > 1 && row->width <= dialect->width) {
+      dialect->header = top->lines[above - 1];
     }
-  } else if (!above && sample->comment.line &&
-             classify_record(&sample->comment, layout->separator, row) == ROW_HEADER &&
-             row->width == layout->width) {
-    layout->header = sample->comment; // As NumPy and gnuplot write it
+  } else if (!above && top->comment.number &&
+             classify_line(&top->comment, dialect->separator, row) == ROW_HEADER &&
+             row->width == dialect->width) {
+    dialect->header = top->comment; // As NumPy and gnuplot write it
   }
   return first;
 }
 
-/// Sets the header and the units, and returns the index of the first record of data.
+/// Sets the header and the units, and returns the index of the first line of data.
 static size_t
-find_header(const Sample* sample, Layout* layout, Row* row)
+find_header(const Top* top, Dialect* dialect, Row* row)
 {
-  RowKind kinds[N_SAMPLED] = {ROW_EMPTY};
+  RowKind kinds[N_TOP_LINES] = {ROW_EMPTY};
   size_t first = 0;
   size_t after_header = 0;
-  for (; first < sample->n_records; ++first) {
-    kinds[first] = classify_record(&sample->records[first], layout->separator, row);
+  for (; first < top->n_lines; ++first) {
+    kinds[first] = classify_line(&top->lines[first], dialect->separator, row);
     after_header = kinds[first] == ROW_HEADER ? first + 1 : after_header;
-    layout->width = row->n_cells;
+    dialect->width = row->n_cells;
     if (kinds[first] == ROW_NUMBERS) {
       break;
     }
   }
 
   if (!after_header) {
-    return find_plain_header(sample, kinds, first, layout, row);
+    return find_plain_header(top, kinds, first, dialect, row);
   }
 
-  layout->header = sample->records[after_header - 1];
+  dialect->header = top->lines[after_header - 1];
   if (after_header < first && kinds[after_header] == ROW_UNITS) {
-    layout->units = sample->records[after_header++];
+    dialect->units = top->lines[after_header++];
   }
   return after_header;
 }
 
-Layout
-layout_find(const Text* text, Row* row)
+Dialect
+dialect_find(const GString* text, Row* row)
 {
-  Sample sample = {.n_records = 0};
-  for (Record record = {.text = text}; sample.n_records < N_SAMPLED && record_next(&record);) {
-    if (!record.is_comment) {
-      sample.records[sample.n_records++] = record;
-    } else if (!sample.n_records) {
-      sample.comment = record;
+  Top top = {.n_lines = 0};
+  for (Line line = {.text = text}; top.n_lines < N_TOP_LINES && line_next(&line);) {
+    if (!line.is_comment) {
+      top.lines[top.n_lines++] = line;
+    } else if (!top.n_lines) {
+      top.comment = line;
     }
   }
 
-  Layout layout = {.separator = find_separator(&sample, row), .before = {.text = text}};
-  const size_t first = find_header(&sample, &layout, row);
-  if (first && (first < sample.n_records || layout.header.line)) {
-    layout.before = sample.records[first - 1];
+  Dialect dialect = {.separator = find_separator(&top, row), .before = {.text = text}};
+  const size_t first = find_header(&top, &dialect, row);
+  if (first && (first < top.n_lines || dialect.header.number)) {
+    dialect.before = top.lines[first - 1];
   }
-  return layout;
+  return dialect;
 }
