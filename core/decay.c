@@ -3,8 +3,8 @@
 // The exponential helpers.
 
 #include "dezip.h"
-#include "kernels/kernels.h"
 #include "numbers.h"
+#include "render/kernels/kernels.h"
 
 double
 dezip_time_from_time_constant(double seconds)

@@ -11,6 +11,17 @@
 #include <math.h>
 #include <string.h>
 
+/* These flags let the compiler drop the checks for NaN, reorder sums, or lose the sign of a zero.
+   The code would still build and mostly work, but not keep its laws. */
+#if defined(__FAST_MATH__) || defined(_M_FP_FAST) || defined(__ASSOCIATIVE_MATH__) ||              \
+  defined(__RECIPROCAL_MATH__) || defined(__NO_SIGNED_ZEROS__) ||                                  \
+  (defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__)
+#  error "dezip needs IEEE arithmetic: compile it without -ffast-math, -Ofast or any part of them"
+#endif
+
+_Static_assert(sizeof(1.0) == sizeof(double),
+               "dezip needs IEEE arithmetic: compile it without -fsingle-precision-constant");
+
 #define PI 3.14159265358979323846
 #define LN_2 0.69314718055994530942
 #define LN_100 4.60517018598809136804
@@ -19,7 +30,7 @@
 #define NO_DISTANCE 1e-60
 
 enum {
-  N_POINTS = 10, ///< How many points of a motion are worked out together, for a fit
+  N_FIT_POINTS = 10, ///< How many points of a motion are worked out together, for a fit
 };
 
 #if defined(__GNUC__)

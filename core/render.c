@@ -2,7 +2,8 @@
 
 // Renders a block of samples, span by span.
 
-#include "span.h"
+#include "render/plan.h"
+#include "smoother.h"
 
 /// Writes `n_frames` of a span that has a kernel.
 static ALWAYS_INLINE void
@@ -12,7 +13,7 @@ run_kernel(Smoother* self, float* out, uint32_t n_frames)
   Span* const span = &self->span;
   const uint32_t end = span->index + n_frames;
 
-  self->motion.n_frames += n_frames;
+  self->course.motion.n_frames += n_frames;
   if (span->kind == SPAN_CUBIC) {
     kernels->cubic(span, out, n_frames);
   } else if (span->kind == SPAN_DECAY) {
@@ -33,9 +34,9 @@ render_spans(Smoother* self, double rate, float* out, uint32_t n_frames)
   Span* const span = &self->span;
   const bool has_rate = n_frames && smoother_use_rate(self, rate);
 
-  while (has_rate && n_frames && motion_is_moving(&self->motion)) {
+  while (has_rate && n_frames && motion_is_moving(&self->course.motion)) {
     if (span->index == span->length) {
-      dz_smoother_plan_span(self);
+      dz_plan_span(span, &self->course);
     }
 
     const uint32_t n_left = span->length - span->index;
@@ -44,7 +45,7 @@ render_spans(Smoother* self, double rate, float* out, uint32_t n_frames)
       run_kernel(self, out, n_now);
     } else {
       for (uint32_t i = 0; i < n_now; ++i) {
-        dz_motion_skip(&self->motion, 1);
+        dz_motion_skip(&self->course.motion, 1);
         out[i] = to_float(dz_smoother_value(self));
       }
       span->index += n_now;
@@ -66,9 +67,9 @@ dezip_render(DezipSmoother* smoother, double rate, float* out, uint32_t n_frames
 
   // Most blocks lie within one span, or at rest.
   if (n_frames - 1 < span->length - span->index && span->kind != SPAN_EXACT &&
-      rate == self->motion.rate) {
+      rate == self->course.motion.rate) {
     run_kernel(self, out, n_frames);
-  } else if (!motion_is_moving(&self->motion)) {
+  } else if (!motion_is_moving(&self->course.motion)) {
     self->kernels->fill(out, n_frames, to_float(self->goal));
   } else {
     render_spans(self, rate, out, n_frames);

@@ -2,7 +2,7 @@
 
 // The scales as callers see them: with positions in the unit of `range`, and no limits.
 
-#include "scale.h"
+#include "motion/scale.h"
 
 double
 dezip_position_from_value(DezipScale scale, double value)

@@ -12,8 +12,8 @@ static void
 rest_at(Smoother* self, double request)
 {
   self->request = request;
-  self->goal = scale_value(&self->scale, request);
-  dz_motion_rest(&self->motion, 0.0);
+  self->goal = scale_value(&self->course.scale, request);
+  dz_motion_rest(&self->course.motion, 0.0);
   smoother_drop_span(self);
 }
 
@@ -21,12 +21,12 @@ rest_at(Smoother* self, double request)
 static double
 locate_goal(const Smoother* self, double position)
 {
-  if (self->scale.kind != DEZIP_SCALE_CIRCULAR) {
-    return scale_position(&self->scale, self->goal);
+  if (self->course.scale.kind != DEZIP_SCALE_CIRCULAR) {
+    return scale_position(&self->course.scale, self->goal);
   }
 
   // Exactly opposite, the goal is taken as it stands, so that up and down mirror each other.
-  const double turn = self->scale.maximum - self->scale.minimum;
+  const double turn = self->course.scale.maximum - self->course.scale.minimum;
   const double n_turns = (position - self->goal) / turn;
   return self->goal + turn * copysign(ceil(fabs(n_turns) - 0.5), n_turns);
 }
@@ -35,10 +35,10 @@ locate_goal(const Smoother* self, double position)
 static double
 circle_origin(const Smoother* self)
 {
-  const Motion* const motion = &self->motion;
+  const Motion* const motion = &self->course.motion;
 
   // A curve may be swinging far out, and a nudge to its goal must not send it the other way round.
-  const double turn = self->scale.maximum - self->scale.minimum;
+  const double turn = self->course.scale.maximum - self->course.scale.minimum;
   if (mode_is_curve(motion->mode) &&
       fabs(locate_goal(self, motion->goal) - motion->goal) < turn / 16.0) {
     return motion->goal;
@@ -49,25 +49,25 @@ circle_origin(const Smoother* self)
 static void
 include_goal(Smoother* self, double goal_position)
 {
-  const double level = self->scale.kind == DEZIP_SCALE_CIRCULAR ? goal_position : self->goal;
-  self->lowest = lesser(self->lowest, level);
-  self->highest = greater(self->highest, level);
+  const double level = self->course.scale.kind == DEZIP_SCALE_CIRCULAR ? goal_position : self->goal;
+  self->course.lowest = lesser(self->course.lowest, level);
+  self->course.highest = greater(self->course.highest, level);
 }
 
 /// Forgets the past, and sets off for the goal from `value`.
 static void
 start_from(Smoother* self, double value, double velocity)
 {
-  const bool overshoots = self->motion.mode >= DEZIP_BOW;
-  self->lowest = overshoots ? -(double)INFINITY : value;
-  self->highest = overshoots ? (double)INFINITY : value;
-  self->fit_length = FIT_MAX_LENGTH / 2;
+  const bool overshoots = self->course.motion.mode >= DEZIP_BOW;
+  self->course.lowest = overshoots ? -(double)INFINITY : value;
+  self->course.highest = overshoots ? (double)INFINITY : value;
+  self->span.fit_length = FIT_MAX_LENGTH / 2;
 
-  State state = state_at_rest(scale_position(&self->scale, value));
+  MotionState state = state_at_rest(scale_position(&self->course.scale, value));
   state.velocity = velocity;
   const double goal_position = locate_goal(self, state.position);
   include_goal(self, goal_position);
-  dz_motion_start(&self->motion, state, goal_position);
+  dz_motion_start(&self->course.motion, state, goal_position);
   smoother_drop_span(self);
 }
 
@@ -76,20 +76,20 @@ static bool
 aim(Smoother* self)
 {
   const double old_goal = self->goal;
-  self->goal = scale_value(&self->scale, self->request);
+  self->goal = scale_value(&self->course.scale, self->request);
   if (self->goal == old_goal) {
     return false;
   }
 
-  if (!motion_is_moving(&self->motion)) {
+  if (!motion_is_moving(&self->course.motion)) {
     start_from(self, old_goal, 0.0);
     return true;
   }
 
-  const bool is_circular = self->scale.kind == DEZIP_SCALE_CIRCULAR;
+  const bool is_circular = self->course.scale.kind == DEZIP_SCALE_CIRCULAR;
   const double goal_position = locate_goal(self, is_circular ? circle_origin(self) : 0.0);
   include_goal(self, goal_position);
-  if (!dz_motion_retarget(&self->motion, goal_position)) {
+  if (!dz_motion_retarget(&self->course.motion, goal_position)) {
     return false;
   }
   smoother_drop_span(self);
@@ -110,29 +110,24 @@ dz_smoother_set_goal(Smoother* self, double goal)
 double
 dz_smoother_value(const Smoother* self)
 {
-  if (!motion_is_moving(&self->motion)) {
-    return self->goal;
-  }
-  const double position = dz_motion_position(&self->motion, motion_phase(&self->motion));
-  const double level = scale_level(&self->scale, position);
-  return scale_value(&self->scale, clamp(level, self->lowest, self->highest));
+  return motion_is_moving(&self->course.motion) ? course_value(&self->course) : self->goal;
 }
 
 static void
 apply_pace(Smoother* self)
 {
   const DezipSettings* const settings = &self->settings;
-  const Scale* const scale = &self->scale;
+  const Scale* const scale = &self->course.scale;
 
-  dz_motion_set_times(&self->motion, settings->time,
+  dz_motion_set_times(&self->course.motion, settings->time,
                       settings->split ? settings->fall_time : settings->time);
 
   double range = settings->range * scale_unit(scale);
   if (range == 0.0 && settings->minimum < settings->maximum) {
     range = scale_position(scale, scale->maximum) - scale_position(scale, scale->minimum);
   }
-  if (dz_motion_set_range(&self->motion, range, scale_unit(scale))) {
-    dz_motion_replan(&self->motion);
+  if (dz_motion_set_range(&self->course.motion, range, scale_unit(scale))) {
+    dz_motion_replan(&self->course.motion);
   }
 }
 
@@ -147,11 +142,11 @@ settings_equal(const DezipSettings* a, const DezipSettings* b)
 static void
 apply_settings(Smoother* self)
 {
-  Motion* const motion = &self->motion;
+  Motion* const motion = &self->course.motion;
   const double value = dz_smoother_value(self);
-  const Scale old = self->scale;
+  const Scale old = self->course.scale;
   const Scale scale = scale_from_settings(&self->settings);
-  self->scale = scale;
+  self->course.scale = scale;
 
   // The move goes on unless its law is gone, its positions mean something else, or a limit bites.
   const bool same_limits = scale.minimum == old.minimum && scale.maximum == old.maximum;
@@ -216,7 +211,7 @@ dezip_reset(DezipSmoother* smoother, double value)
 {
   Smoother* const self = smoother_of(smoother);
   if (!isfinite(value)) {
-    dz_motion_rest(&self->motion, 0.0);
+    dz_motion_rest(&self->course.motion, 0.0);
     smoother_drop_span(self);
     return DEZIP_BAD_GOAL;
   }
@@ -229,7 +224,7 @@ dezip_advance(DezipSmoother* smoother, double seconds)
 {
   Smoother* const self = smoother_of(smoother);
   if (seconds > 0.0) {
-    dz_motion_advance(&self->motion, seconds);
+    dz_motion_advance(&self->course.motion, seconds);
     smoother_drop_span(self);
   }
   return dz_smoother_value(self);
@@ -239,8 +234,8 @@ double
 dezip_skip(DezipSmoother* smoother, double rate, uint32_t n_frames)
 {
   Smoother* const self = smoother_of(smoother);
-  if (motion_is_moving(&self->motion) && n_frames && smoother_use_rate(self, rate)) {
-    dz_motion_skip(&self->motion, n_frames);
+  if (motion_is_moving(&self->course.motion) && n_frames && smoother_use_rate(self, rate)) {
+    dz_motion_skip(&self->course.motion, n_frames);
     smoother_drop_span(self);
   }
   return dz_smoother_value(self);
@@ -262,8 +257,8 @@ double
 dezip_velocity(const DezipSmoother* smoother)
 {
   const Smoother* const self = const_smoother_of(smoother);
-  const Scale* const scale = &self->scale;
-  const State state = dz_motion_state(&self->motion);
+  const Scale* const scale = &self->course.scale;
+  const MotionState state = dz_motion_state(&self->course.motion);
   const double level = scale_level(scale, state.position);
 
   const bool is_held =
@@ -274,5 +269,5 @@ dezip_velocity(const DezipSmoother* smoother)
 bool
 dezip_is_moving(const DezipSmoother* smoother)
 {
-  return motion_is_moving(&const_smoother_of(smoother)->motion);
+  return motion_is_moving(&const_smoother_of(smoother)->course.motion);
 }

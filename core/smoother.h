@@ -6,9 +6,8 @@
 #define DEZIP_SMOOTHER_H
 
 #include "dezip.h"
-#include "kernels/kernels.h"
-#include "motion.h"
-#include "scale.h"
+#include "motion/course.h"
+#include "render/kernels/kernels.h"
 
 /// What a block needs comes first, to keep to few cache lines.
 typedef struct {
@@ -16,14 +15,7 @@ typedef struct {
   double request; ///< The last good goal as it was given; NaN before the first
   double goal;    ///< The same within the limits
   Span span;
-  Scale scale;
-
-  /// The levels of all goals since the last rest. Clamping to them keeps rounding inside.
-  double lowest;
-  double highest;
-
-  Motion motion;
-  uint32_t fit_length; ///< Frames to try for the next fitted span
+  Course course;
   DezipSettings settings;
 } Smoother;
 
@@ -56,8 +48,8 @@ smoother_use_rate(Smoother* self, double rate)
   if (!(rate > 0.0 && rate <= DBL_MAX)) {
     return false;
   }
-  if (rate != self->motion.rate) {
-    dz_motion_set_rate(&self->motion, rate);
+  if (rate != self->course.motion.rate) {
+    dz_motion_set_rate(&self->course.motion, rate);
     smoother_drop_span(self);
   }
   return true;

@@ -7,9 +7,9 @@
    - the curves: the motion's train runs on all three axes. */
 
 #include "dezip.h"
-#include "laws/flight.h"
-#include "laws/smoothstep.h"
-#include "motion.h"
+#include "motion/flight.h"
+#include "motion/motion.h"
+#include "motion/smoothstep.h"
 #include "settings.h"
 #include "vec3.h"
 
@@ -59,7 +59,7 @@ current_state(const Vector* self)
     return (FlightState){.position = each_axis(dz_train_position, motion)};
   }
 
-  const State along = dz_motion_state(motion);
+  const MotionState along = dz_motion_state(motion);
   return (FlightState){.position = vec3_plus_times(self->origin, self->direction, along.position),
                        .velocity = vec3_times(self->direction, along.velocity)};
 }
@@ -83,7 +83,7 @@ plan_flight(Vector* self, FlightState state, bool is_nudge)
 }
 
 static void
-plan_train(Vector* self, DezipVec3 position)
+plan_vector_train(Vector* self, DezipVec3 position)
 {
   Motion* const motion = &self->motion;
   Train* const train = &motion->train;
@@ -113,12 +113,12 @@ plan(Vector* self, FlightState state, bool is_nudge)
   } else if (is_straight) {
     self->origin = state.position;
     self->direction = vec3_times(way, 1.0 / distance);
-    const State along = {.velocity = vec3_dot(state.velocity, self->direction)};
+    const MotionState along = {.velocity = vec3_dot(state.velocity, self->direction)};
     dz_motion_start(motion, along, distance);
   } else if (motion->mode == DEZIP_SMOOTHSTEP) {
     plan_flight(self, state, is_nudge);
   } else {
-    plan_train(self, state.position);
+    plan_vector_train(self, state.position);
   }
 }
 

@@ -2,8 +2,8 @@
 
 // This machine's kernels against the portable ones, at every length and offset.
 
-#include "kernels/kernels.h"
 #include "random.h"
+#include "render/kernels/kernels.h"
 #include "suite.h"
 
 #include <stdio.h>

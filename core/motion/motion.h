@@ -9,8 +9,8 @@
 #define DEZIP_MOTION_H
 
 #include "dezip.h"
-#include "laws/segment.h"
-#include "laws/train.h"
+#include "motion/segment.h"
+#include "motion/train.h"
 
 typedef struct {
   double rate;     ///< Of the frames that are counted, or 0 before there are any
@@ -69,7 +69,7 @@ dz_motion_rest(Motion* motion, double position);
 
 /// Drops the present plan and sets off from `state` for `goal`.
 void
-dz_motion_start(Motion* motion, State state, double goal);
+dz_motion_start(Motion* motion, MotionState state, double goal);
 
 /// Takes a new goal in mid-move. Returns false if the present segment goes on unchanged.
 bool
@@ -108,9 +108,9 @@ dz_motion_position(const Motion* motion, double u);
 
 /// Replaces phases of the present segment with the positions then.
 void
-dz_motion_positions(const Motion* motion, double points[N_POINTS]);
+dz_motion_positions(const Motion* motion, double points[N_FIT_POINTS]);
 
-State
+MotionState
 dz_motion_state(const Motion* motion);
 
 #endif

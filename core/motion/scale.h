@@ -60,15 +60,15 @@ scale_level(const Scale* scale, double position)
 
 /// Replaces positions with their levels, to within 1e-21 where those are near 0.
 static inline void
-scale_levels(const Scale* scale, double points[N_POINTS])
+scale_levels(const Scale* scale, double points[N_FIT_POINTS])
 {
   if (scale->kind != DEZIP_SCALE_LOGARITHMIC) {
     return;
   }
-  for (int k = 0; k < N_POINTS; ++k) {
+  for (int k = 0; k < N_FIT_POINTS; ++k) {
     points[k] = clamp(points[k] * (1.0 / LN_2), -1000.0, 1000.0);
   }
-  for (int k = 0; k < N_POINTS; ++k) {
+  for (int k = 0; k < N_FIT_POINTS; ++k) {
     const double growth = power_of_2(points[k]);
     points[k] = 0.5 * LOG_KNEE * (growth - 1.0 / growth);
   }

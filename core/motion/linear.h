@@ -5,10 +5,10 @@
 #ifndef DEZIP_LINEAR_H
 #define DEZIP_LINEAR_H
 
-#include "segment.h"
+#include "motion/segment.h"
 
 static inline Segment
-linear_plan(const Pace* pace, State state, double goal)
+linear_plan(const Pace* pace, MotionState state, double goal)
 {
   const bool falling = goal < state.position;
   const double per_time = pace->per_time[falling];
@@ -20,7 +20,7 @@ linear_plan(const Pace* pace, State state, double goal)
 }
 
 static inline Segment
-slew_plan(const Pace* pace, State state, double goal)
+slew_plan(const Pace* pace, MotionState state, double goal)
 {
   const double speed = pace->slew_range * pace->per_time[goal < state.position];
   return line_segment(state.position, goal, speed);

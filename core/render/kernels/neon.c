@@ -2,8 +2,8 @@
 
 // The kernels for NEON, on 32-bit and 64-bit ARM.
 
-#include "kernels.h"
 #include "numbers.h"
+#include "render/kernels/kernels.h"
 
 #ifdef HAVE_NEON_KERNELS
 
@@ -13,46 +13,46 @@
 #  define TARGET
 #  define WIDTH 4
 
-typedef float32x4_t Vec;
+typedef float32x4_t Floats;
 
-static TARGET ALWAYS_INLINE Vec
-vec_set(float value)
+static TARGET ALWAYS_INLINE Floats
+floats_set(float value)
 {
   return vdupq_n_f32(value);
 }
 
-static TARGET ALWAYS_INLINE Vec
-vec_indices(void)
+static TARGET ALWAYS_INLINE Floats
+floats_indices(void)
 {
-  return (Vec){0.0F, 1.0F, 2.0F, 3.0F};
+  return (Floats){0.0F, 1.0F, 2.0F, 3.0F};
 }
 
-static TARGET ALWAYS_INLINE Vec
-vec_load(const float* values)
+static TARGET ALWAYS_INLINE Floats
+floats_load(const float* values)
 {
   return vld1q_f32(values);
 }
 
 static TARGET ALWAYS_INLINE void
-vec_store(float* out, Vec a)
+floats_store(float* out, Floats a)
 {
   vst1q_f32(out, a);
 }
 
-static TARGET ALWAYS_INLINE Vec
-vec_add(Vec a, Vec b)
+static TARGET ALWAYS_INLINE Floats
+floats_add(Floats a, Floats b)
 {
   return vaddq_f32(a, b);
 }
 
-static TARGET ALWAYS_INLINE Vec
-vec_mul(Vec a, Vec b)
+static TARGET ALWAYS_INLINE Floats
+floats_mul(Floats a, Floats b)
 {
   return vmulq_f32(a, b);
 }
 
-static TARGET ALWAYS_INLINE Vec
-vec_mul_add(Vec a, Vec b, Vec c)
+static TARGET ALWAYS_INLINE Floats
+floats_mul_add(Floats a, Floats b, Floats c)
 {
 #  ifdef __ARM_FEATURE_FMA
   return vfmaq_f32(c, a, b);
@@ -61,31 +61,31 @@ vec_mul_add(Vec a, Vec b, Vec c)
 #  endif
 }
 
-static TARGET ALWAYS_INLINE Vec
-vec_min(Vec a, Vec b)
+static TARGET ALWAYS_INLINE Floats
+floats_min(Floats a, Floats b)
 {
   return vminq_f32(a, b);
 }
 
-static TARGET ALWAYS_INLINE Vec
-vec_max(Vec a, Vec b)
+static TARGET ALWAYS_INLINE Floats
+floats_max(Floats a, Floats b)
 {
   return vmaxq_f32(a, b);
 }
 
 static TARGET ALWAYS_INLINE bool
-vec_is_same(Vec a, Vec b)
+floats_is_same(Floats a, Floats b)
 {
   const uint64x2_t difference = veorq_u64(vreinterpretq_u64_f32(a), vreinterpretq_u64_f32(b));
   return !(vgetq_lane_u64(difference, 0) | vgetq_lane_u64(difference, 1));
 }
 
-static TARGET ALWAYS_INLINE Vec
-vec_pick_if_within(Vec a, Vec bound, Vec yes, Vec no)
+static TARGET ALWAYS_INLINE Floats
+floats_pick_if_within(Floats a, Floats bound, Floats yes, Floats no)
 {
   return vbslq_f32(vcaleq_f32(a, bound), yes, no);
 }
 
-#  include "body.h"
+#  include "render/kernels/body.h"
 
 #endif

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: ISC
 
-#include "flight.h"
+#include "motion/flight.h"
 
 #include "shapes.h"
 #include "vec3.h"

@@ -2,8 +2,8 @@
 
 // The kernels for x86 with AVX2 and FMA. Only these functions need them, so any x86 loads the rest.
 
-#include "kernels.h"
 #include "numbers.h"
+#include "render/kernels/kernels.h"
 
 #ifdef HAVE_AVX2_KERNELS
 
@@ -13,76 +13,76 @@
 #  define TARGET __attribute__((target("avx2,fma")))
 #  define WIDTH 8
 
-typedef __m256 Vec;
+typedef __m256 Floats;
 
-static TARGET ALWAYS_INLINE Vec
-vec_set(float value)
+static TARGET ALWAYS_INLINE Floats
+floats_set(float value)
 {
   return _mm256_set1_ps(value);
 }
 
-static TARGET ALWAYS_INLINE Vec
-vec_indices(void)
+static TARGET ALWAYS_INLINE Floats
+floats_indices(void)
 {
   return _mm256_setr_ps(0.0F, 1.0F, 2.0F, 3.0F, 4.0F, 5.0F, 6.0F, 7.0F);
 }
 
-static TARGET ALWAYS_INLINE Vec
-vec_load(const float* values)
+static TARGET ALWAYS_INLINE Floats
+floats_load(const float* values)
 {
   return _mm256_loadu_ps(values);
 }
 
 static TARGET ALWAYS_INLINE void
-vec_store(float* out, Vec a)
+floats_store(float* out, Floats a)
 {
   _mm256_storeu_ps(out, a);
 }
 
-static TARGET ALWAYS_INLINE Vec
-vec_add(Vec a, Vec b)
+static TARGET ALWAYS_INLINE Floats
+floats_add(Floats a, Floats b)
 {
   return _mm256_add_ps(a, b);
 }
 
-static TARGET ALWAYS_INLINE Vec
-vec_mul(Vec a, Vec b)
+static TARGET ALWAYS_INLINE Floats
+floats_mul(Floats a, Floats b)
 {
   return _mm256_mul_ps(a, b);
 }
 
-static TARGET ALWAYS_INLINE Vec
-vec_mul_add(Vec a, Vec b, Vec c)
+static TARGET ALWAYS_INLINE Floats
+floats_mul_add(Floats a, Floats b, Floats c)
 {
   return _mm256_fmadd_ps(a, b, c);
 }
 
-static TARGET ALWAYS_INLINE Vec
-vec_min(Vec a, Vec b)
+static TARGET ALWAYS_INLINE Floats
+floats_min(Floats a, Floats b)
 {
   return _mm256_min_ps(a, b);
 }
 
-static TARGET ALWAYS_INLINE Vec
-vec_max(Vec a, Vec b)
+static TARGET ALWAYS_INLINE Floats
+floats_max(Floats a, Floats b)
 {
   return _mm256_max_ps(a, b);
 }
 
 static TARGET ALWAYS_INLINE bool
-vec_is_same(Vec a, Vec b)
+floats_is_same(Floats a, Floats b)
 {
   const __m256i difference = _mm256_castps_si256(_mm256_xor_ps(a, b));
   return _mm256_testz_si256(difference, difference);
 }
 
-static TARGET ALWAYS_INLINE Vec
-vec_pick_if_within(Vec a, Vec bound, Vec yes, Vec no)
+static TARGET ALWAYS_INLINE Floats
+floats_pick_if_within(Floats a, Floats bound, Floats yes, Floats no)
 {
-  const Vec magnitude = _mm256_andnot_ps(_mm256_set1_ps(-0.0F), a);
+  const Floats magnitude = _mm256_andnot_ps(_mm256_set1_ps(-0.0F), a);
   return _mm256_blendv_ps(no, yes, _mm256_cmp_ps(magnitude, bound, _CMP_LE_OQ));
 }
 
-#  include "body.h"
+#  include "render/kernels/body.h"
 
 #endif

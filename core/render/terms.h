@@ -2,10 +2,11 @@
 
 // What the planners of spans share: the way from double to the floats that the kernels work in.
 
-#ifndef DEZIP_SPAN_H
-#define DEZIP_SPAN_H
+#ifndef DEZIP_TERMS_H
+#define DEZIP_TERMS_H
 
-#include "smoother.h"
+#include "motion/course.h"
+#include "render/span.h"
 
 // Within these sizes, float arithmetic neither overflows nor loses a move to to_term().
 #define SPAN_MIN_SIZE 1e-10
@@ -28,26 +29,20 @@ span_set_base(Span* span, double level)
   span->c[0] = to_term(level - (double)span->base);
 }
 
+/// Sets `low` and `high`, for a span from whose levels wrapping takes `turns`.
 static inline void
-smoother_bound_span(Smoother* self, double turns)
+span_set_bounds(Span* span, const Course* course, double turns)
 {
-  const Scale* const scale = &self->scale;
-  self->span.low = to_float(flush(clamp(self->lowest - turns, scale->minimum, scale->maximum)));
-  self->span.high = to_float(flush(clamp(self->highest - turns, scale->minimum, scale->maximum)));
+  const Scale* const scale = &course->scale;
+  span->low = to_float(flush(clamp(course->lowest - turns, scale->minimum, scale->maximum)));
+  span->high = to_float(flush(clamp(course->highest - turns, scale->minimum, scale->maximum)));
 }
 
+/// About how far a segment goes.
 static inline double
 segment_size(const Segment* segment)
 {
   return fabs(segment->end - segment->start) + fabs(segment->tangent);
 }
-
-/// Fills in the span that starts with the next frame of a moving smoother.
-void
-dz_smoother_plan_span(Smoother* self);
-
-/// Sets the length of an exact span, and makes it a fit if a polynomial can follow it.
-void
-dz_smoother_plan_fit(Smoother* self);
 
 #endif

@@ -44,12 +44,12 @@ typedef struct {
   double position;
   double velocity; ///< Per second
   double reach;    ///< How far on it may go before it stops or turns
-} State;
+} MotionState;
 
-static inline State
+static inline MotionState
 state_at_rest(double position)
 {
-  return (State){.position = position, .reach = position};
+  return (MotionState){.position = position, .reach = position};
 }
 
 /// A straight run at `speed` per second.

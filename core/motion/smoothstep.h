@@ -5,7 +5,7 @@
 #ifndef DEZIP_SMOOTHSTEP_H
 #define DEZIP_SMOOTHSTEP_H
 
-#include "segment.h"
+#include "motion/segment.h"
 #include "shapes.h"
 
 /// A cubic is start + (end − start)(3u² − 2u³) + tangent · u(1 − u)². This is all that `u` decides.
@@ -37,13 +37,13 @@ cubic_slope(const Segment* cubic, CubicWeights at)
   return (cubic->end - cubic->start) * at.distance_slope + cubic->tangent * at.tangent_slope;
 }
 
-static inline State
+static inline MotionState
 cubic_state(const Segment* cubic, CubicWeights at)
 {
   const double slope = cubic_slope(cubic, at);
-  return (State){.position = cubic_position(cubic, at),
-                 .velocity = slope * cubic->tempo,
-                 .reach = slope * cubic->tangent > 0.0 ? cubic->reach : cubic->end};
+  return (MotionState){.position = cubic_position(cubic, at),
+                       .velocity = slope * cubic->tempo,
+                       .reach = slope * cubic->tangent > 0.0 ? cubic->reach : cubic->end};
 }
 
 /// The slope is (1 − u)(m + (6d − 3m)u), so a cubic turns unless its tangent m is between 0 and 3d.
@@ -112,7 +112,7 @@ smoothstep_brake(const Pace* pace, double position, double velocity, double limi
 }
 
 static ALWAYS_INLINE Segment
-smoothstep_plan(const Pace* pace, State state, double goal)
+smoothstep_plan(const Pace* pace, MotionState state, double goal)
 {
   const double top_up = smoothstep_top_speed(pace, false);
   const double top_down = smoothstep_top_speed(pace, true);

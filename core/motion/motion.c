@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: ISC
 
-#include "motion.h"
+#include "motion/motion.h"
 
-#include "laws/exponential.h"
-#include "laws/linear.h"
-#include "laws/smoothstep.h"
+#include "motion/exponential.h"
+#include "motion/linear.h"
+#include "motion/smoothstep.h"
 
 // Planning
 
@@ -23,7 +23,7 @@ dz_motion_rest(Motion* motion, double position)
 }
 
 void
-dz_motion_start(Motion* motion, State state, double goal)
+dz_motion_start(Motion* motion, MotionState state, double goal)
 {
   const Pace* const pace = &motion->pace;
   const bool coasts = motion->mode == DEZIP_SMOOTHSTEP && fabs(state.velocity) > NO_DISTANCE;
@@ -237,18 +237,18 @@ dz_motion_position(const Motion* motion, double u)
 }
 
 void
-dz_motion_positions(const Motion* motion, double points[N_POINTS])
+dz_motion_positions(const Motion* motion, double points[N_FIT_POINTS])
 {
   if (motion->segment.kind == SEGMENT_TRAIN) {
     dz_train_positions(&motion->train, motion->mode, points);
   } else {
-    for (int k = 0; k < N_POINTS; ++k) {
+    for (int k = 0; k < N_FIT_POINTS; ++k) {
       points[k] = dz_motion_position(motion, points[k]);
     }
   }
 }
 
-State
+MotionState
 dz_motion_state(const Motion* motion)
 {
   const Segment* const segment = &motion->segment;
@@ -257,7 +257,7 @@ dz_motion_state(const Motion* motion)
     return cubic_state(segment, cubic_weights(u));
   }
 
-  State state = state_at_rest(dz_motion_position(motion, u));
+  MotionState state = state_at_rest(dz_motion_position(motion, u));
   if (segment->kind == SEGMENT_LINE) {
     state.velocity = (segment->end - segment->start) * segment->tempo;
   } else if (segment->kind == SEGMENT_DECAY) {

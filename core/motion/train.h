@@ -12,7 +12,7 @@
 #ifndef DEZIP_TRAIN_H
 #define DEZIP_TRAIN_H
 
-#include "segment.h"
+#include "motion/segment.h"
 
 enum {
   TRAIN_MAX_CURVES = 8,
@@ -50,7 +50,7 @@ dz_train_position(const Train* train, DezipMode mode, int axis, double u);
 
 /// Replaces phases of the segment with the positions then, on the first axis.
 void
-dz_train_positions(const Train* train, DezipMode mode, double points[N_POINTS]);
+dz_train_positions(const Train* train, DezipMode mode, double points[N_FIT_POINTS]);
 
 /// d position / du
 double

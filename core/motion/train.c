@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: ISC
 
-#include "train.h"
+#include "motion/train.h"
 
-#include "curves.h"
+#include "motion/curves.h"
 
 #include <string.h>
 
@@ -97,22 +97,22 @@ dz_train_position(const Train* train, DezipMode mode, int axis, double u)
 }
 
 void
-dz_train_positions(const Train* train, DezipMode mode, double points[N_POINTS])
+dz_train_positions(const Train* train, DezipMode mode, double points[N_FIT_POINTS])
 {
-  double moved[N_POINTS] = {0.0};
+  double moved[N_FIT_POINTS] = {0.0};
   for (int i = 0; i < train->n_curves; ++i) {
-    double shares[N_POINTS];
-    for (int k = 0; k < N_POINTS; ++k) {
+    double shares[N_FIT_POINTS];
+    for (int k = 0; k < N_FIT_POINTS; ++k) {
       shares[k] = train->ages[i] + points[k] * train->stride;
     }
-    curve_shares(curve_of(mode), N_POINTS, shares);
-    for (int k = 0; k < N_POINTS; ++k) {
+    curve_shares(curve_of(mode), N_FIT_POINTS, shares);
+    for (int k = 0; k < N_FIT_POINTS; ++k) {
       moved[k] += (train->stops[i + 1][0] - train->stops[i][0]) * shares[k];
     }
   }
 
   const double start = train->stops[0][0];
-  for (int k = 0; k < N_POINTS; ++k) {
+  for (int k = 0; k < N_FIT_POINTS; ++k) {
     points[k] = start + moved[k];
   }
 }

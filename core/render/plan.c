@@ -4,10 +4,12 @@
 
    On the linear scale, modes 0 to 3 are a cubic or a decay already. Anything else is fitted. */
 
-#include "span.h"
+#include "render/plan.h"
 
-#include "laws/exponential.h"
-#include "laws/smoothstep.h"
+#include "motion/exponential.h"
+#include "motion/smoothstep.h"
+#include "render/fit.h"
+#include "render/terms.h"
 
 enum {
   MIN_CLEAR_LENGTH = 32,     ///< Sparing fewer frames their clamp does not repay a span
@@ -25,11 +27,10 @@ suits_floats(const Segment* segment)
 
 /// Makes a span of a line or a cubic, by expanding it about the span's first frame.
 static void
-plan_cubic(Smoother* self)
+plan_cubic(Span* span, const Course* course)
 {
-  const Motion* const motion = &self->motion;
+  const Motion* const motion = &course->motion;
   const Segment* const segment = &motion->segment;
-  Span* const span = &self->span;
   const double u = motion_phase_after(motion, 1.0);
   const double h = motion_phase_per_frame(motion);
   const double d = segment->end - segment->start;
@@ -56,24 +57,23 @@ plan_cubic(Smoother* self)
   const double high = greater(greater(position, segment->end), handle);
   const double n_clear = (0.98 - u) / h;
 
-  if (n_clear >= MIN_CLEAR_LENGTH && low >= greater(self->lowest, self->scale.minimum) &&
-      high <= lesser(self->highest, self->scale.maximum)) {
+  if (n_clear >= MIN_CLEAR_LENGTH && low >= greater(course->lowest, course->scale.minimum) &&
+      high <= lesser(course->highest, course->scale.maximum)) {
     span->kind = segment->kind == SEGMENT_LINE ? SPAN_LINE : SPAN_CUBIC;
     span->length = (uint32_t)lesser(n_clear, SPAN_MAX_LENGTH);
   } else {
     span->kind = SPAN_CLAMPED_CUBIC;
     span->length = dz_motion_frames_left(motion, MAX_CLAMPED_LENGTH);
-    smoother_bound_span(self, 0.0);
+    span_set_bounds(span, course, 0.0);
   }
 }
 
 static void
-plan_decay(Smoother* self)
+plan_decay(Span* span, const Course* course)
 {
-  const Segment* const segment = &self->motion.segment;
-  Span* const span = &self->span;
+  const Segment* const segment = &course->motion.segment;
 
-  const double phase_per_frame = motion_phase_per_frame(&self->motion);
+  const double phase_per_frame = motion_phase_per_frame(&course->motion);
   if (span->phase_per_frame != phase_per_frame) {
     const double ratio = decay_share(phase_per_frame);
     double power = 1.0;
@@ -87,30 +87,30 @@ plan_decay(Smoother* self)
   }
 
   span->kind = SPAN_DECAY;
-  span->length = dz_motion_frames_left(&self->motion, SPAN_MAX_LENGTH);
-  smoother_bound_span(self, 0.0);
+  span->length = dz_motion_frames_left(&course->motion, SPAN_MAX_LENGTH);
+  span_set_bounds(span, course, 0.0);
   span->base = (float)segment->end;
-  span->gap = (segment->start - segment->end) * decay_share(motion_phase_after(&self->motion, 1.0));
+  span->gap =
+    (segment->start - segment->end) * decay_share(motion_phase_after(&course->motion, 1.0));
 }
 
 void
-dz_smoother_plan_span(Smoother* self)
+dz_plan_span(Span* span, const Course* course)
 {
-  const Motion* const motion = &self->motion;
+  const Motion* const motion = &course->motion;
   const Segment* const segment = &motion->segment;
-  Span* const span = &self->span;
   span->kind = SPAN_EXACT;
   span->index = 0;
 
   if (motion_phase_after(motion, 1.0) >= PHASE_END) {
     span->length = 1; // The frame on which the segment ends
-  } else if (self->scale.kind != DEZIP_SCALE_LINEAR || segment->kind == SEGMENT_TRAIN) {
-    dz_smoother_plan_fit(self);
+  } else if (course->scale.kind != DEZIP_SCALE_LINEAR || segment->kind == SEGMENT_TRAIN) {
+    dz_plan_fit(span, course);
   } else if (!suits_floats(segment)) {
     span->length = dz_motion_frames_left(motion, SPAN_MAX_LENGTH);
   } else if (segment->kind == SEGMENT_DECAY) {
-    plan_decay(self);
+    plan_decay(span, course);
   } else {
-    plan_cubic(self);
+    plan_cubic(span, course);
   }
 }

@@ -5,6 +5,8 @@
 #ifndef DEZIP_KERNELS_H
 #define DEZIP_KERNELS_H
 
+#include "render/span.h"
+
 #include <stddef.h>
 #include <stdint.h>
 
@@ -14,43 +16,6 @@
 #elif defined(__ARM_NEON)
 #  define HAVE_NEON_KERNELS
 #endif
-
-enum {
-  SPAN_MAX_LENGTH = 8192, ///< Over this many frames, terms too small for a float stay negligible
-  FIT_MAX_LENGTH = 1024,
-  FIT_DEGREE = 7,
-  DECAY_ROW = 32,
-  MAX_WIDTH = 8, ///< Floats in the widest vector
-};
-
-typedef enum {
-  SPAN_EXACT,         ///< No kernel: each frame is computed in double
-  SPAN_LINE,          ///< base + c[0] + c[1] i
-  SPAN_CUBIC,         ///< base + Σ c[k] iᵏ, to k = 3
-  SPAN_CLAMPED_CUBIC, ///< The same within `low` and `high`, as are the next two
-  SPAN_FIT,           ///< base + Σ c[k] tᵏ, to k = 7, where t = (i − centre) · per_frame
-  SPAN_DECAY,         ///< base + gap · rⁱ
-} SpanKind;
-
-/** A run of frames as a float formula of their index `i` alone.
-
-    Spans start where the motion says, not where blocks do, and a kernel computes a frame in the
-    same way wherever it falls in a block. So slicing cannot change a bit. */
-typedef struct {
-  SpanKind kind;
-  uint32_t index; ///< Of the next frame
-  uint32_t length;
-  float base;
-  float low;
-  float high;
-  float c[FIT_DEGREE + 1];
-  float centre;
-  float per_frame;
-  double gap;                          ///< At the start of the row of `index`
-  double row_ratio;                    ///< r^DECAY_ROW
-  double phase_per_frame;              ///< What `powers` and `row_ratio` were computed for
-  float powers[DECAY_ROW + MAX_WIDTH]; ///< rⁱ, and room to load a vector from any of them
-} Span;
 
 /// The span kernels write `n` frames from `span->index` on, and leave the index alone.
 typedef struct {

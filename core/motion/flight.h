@@ -11,7 +11,7 @@
 #ifndef DEZIP_FLIGHT_H
 #define DEZIP_FLIGHT_H
 
-#include "segment.h"
+#include "motion/segment.h"
 
 typedef struct {
   DezipVec3 position;

@@ -5,7 +5,7 @@
 #ifndef DEZIP_EXPONENTIAL_H
 #define DEZIP_EXPONENTIAL_H
 
-#include "segment.h"
+#include "motion/segment.h"
 
 /// A decay lasts 4 adjust times. What is left then, 1e-8 of the step, is too small for a float.
 #define DECAY_TIMES 4.0

@@ -1,0 +1,15 @@
+// SPDX-License-Identifier: ISC
+
+// The span for whatever has no formula of its own.
+
+#ifndef DEZIP_FIT_H
+#define DEZIP_FIT_H
+
+#include "motion/course.h"
+#include "render/span.h"
+
+/// Sets the length of an exact span, and makes it a fit if a polynomial can follow it.
+void
+dz_plan_fit(Span* span, const Course* course);
+
+#endif

@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: ISC
+
+// A span: what a planner hands to a kernel.
+
+#ifndef DEZIP_SPAN_H
+#define DEZIP_SPAN_H
+
+#include <stdint.h>
+
+enum {
+  SPAN_MAX_LENGTH = 8192, ///< Over this many frames, terms too small for a float stay negligible
+  FIT_MAX_LENGTH = 1024,
+  FIT_DEGREE = 7,
+  DECAY_ROW = 32,
+  MAX_WIDTH = 8, ///< Floats in the widest vector
+};
+
+typedef enum {
+  SPAN_EXACT,         ///< No kernel: each frame is computed in double
+  SPAN_LINE,          ///< base + c[0] + c[1] i
+  SPAN_CUBIC,         ///< base + Σ c[k] iᵏ, to k = 3
+  SPAN_CLAMPED_CUBIC, ///< The same within `low` and `high`, as are the next two
+  SPAN_FIT,           ///< base + Σ c[k] tᵏ, to k = 7, where t = (i − centre) · per_frame
+  SPAN_DECAY,         ///< base + gap · rⁱ
+} SpanKind;
+
+/** A run of frames as a float formula of their index `i` alone.
+
+    Spans start where the motion says, not where blocks do, and a kernel computes a frame in the
+    same way wherever it falls in a block. So slicing cannot change a bit. */
+typedef struct {
+  SpanKind kind;
+  uint32_t index; ///< Of the next frame
+  uint32_t length;
+  float base;
+  float low;
+  float high;
+  float c[FIT_DEGREE + 1];
+  float centre;
+  float per_frame;
+  uint32_t fit_length;                 ///< Frames to try for the next fit
+  double gap;                          ///< At the start of the row of `index`
+  double row_ratio;                    ///< r^DECAY_ROW
+  double phase_per_frame;              ///< What `powers` and `row_ratio` were computed for
+  float powers[DECAY_ROW + MAX_WIDTH]; ///< rⁱ, and room to load a vector from any of them
+} Span;
+
+#endif
