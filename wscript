@@ -39,6 +39,7 @@ def configure(cnf: ConfigurationContext) -> None:
 def build(bld: BuildContext) -> None:
     bld.build_folders(["core", "ttl"])
     bld.recurse("plugin", name="build")
+    bld.build_folders(["plugin/common", "plugin/ui"])
     if not bld.env.COMMAND_LACKS:  # The wrapper's binary is of use only to the command
         bld.build_folders(["plugin", "tools", "docs"])
 

@@ -9,7 +9,8 @@ from waflib.Build import BuildContext
 from waflib.Configure import ConfigurationContext, conf
 
 # Each part has env.PART_LACKS, the names of the libraries that it needs and that were not found.
-PARTS = {"COMMAND": "the dezip command", "TESTS": "the tests", "CORE_TESTS": "the core's tests"}
+PARTS = {"COMMAND": "the dezip command", "WINDOW": "the plugins' window", "TESTS": "the tests",
+         "CORE_TESTS": "the core's tests"}
 
 # Each `use` name, with the library's own name and pkg-config's
 COMMAND_PACKAGES = {
@@ -55,7 +56,7 @@ def configure(cnf: ConfigurationContext) -> None:
 
 @conf
 def report_parts(cnf: ConfigurationContext) -> None:
-    for part in ("COMMAND", "TESTS"):
+    for part in ("COMMAND", "WINDOW", "TESTS"):
         if lacks := cnf.env[f"{part}_LACKS"]:
             Logs.warn(f"Leaving out {PARTS[part]}, for want of {', '.join(lacks)}. "
                       "The plugins and the library are not affected.")
