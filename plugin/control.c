@@ -2,7 +2,7 @@
 
 // A control in, a control out: one value per block.
 
-#include "common/lane.h"
+#include "common/scalar.h"
 #include "plugins.h"
 
 #include <stdlib.h>
@@ -10,21 +10,21 @@
 static void
 run(LV2_Handle instance, uint32_t n_frames)
 {
-  Lane* const lane = instance;
-  lane_read_all(lane);
+  Scalar* const self = instance;
+  scalar_read_all(self);
 
-  const float value = lane_skip(lane, n_frames);
-  lane_report(lane);
-  if (lane->out) {
-    *lane->out = value;
+  const float value = scalar_skip(self, n_frames);
+  scalar_report(self);
+  if (self->out) {
+    *self->out = value;
   }
 }
 
 const LV2_Descriptor control_descriptor = {
   .URI = "urn:dezip:control",
-  .instantiate = lane_instantiate,
-  .connect_port = lane_connect_port,
-  .activate = lane_activate,
+  .instantiate = scalar_instantiate,
+  .connect_port = scalar_connect_port,
+  .activate = scalar_activate,
   .run = run,
   .cleanup = free,
 };

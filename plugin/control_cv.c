@@ -2,7 +2,7 @@
 
 // A control in, a signal out.
 
-#include "common/lane.h"
+#include "common/scalar.h"
 #include "plugins.h"
 
 #include <stdlib.h>
@@ -10,25 +10,25 @@
 static void
 run(LV2_Handle instance, uint32_t n_frames)
 {
-  Lane* const lane = instance;
-  lane_read_all(lane);
+  Scalar* const self = instance;
+  scalar_read_all(self);
 
-  if (!lane->out) {
-    lane_skip(lane, n_frames);
+  if (!self->out) {
+    scalar_skip(self, n_frames);
   } else {
-    dezip_render(&lane->smoother, lane->controls.rate, lane->out, n_frames);
-    if (lane->glide.n_left) {
-      lane_glide(lane, lane->out, n_frames);
+    dezip_render(&self->smoother, self->controls.rate, self->out, n_frames);
+    if (bypass_is_fading(&self->bypass)) {
+      scalar_fade(self, self->out, n_frames);
     }
   }
-  lane_report(lane);
+  scalar_report(self);
 }
 
 const LV2_Descriptor control_cv_descriptor = {
   .URI = "urn:dezip:control-cv",
-  .instantiate = lane_instantiate,
-  .connect_port = lane_connect_port,
-  .activate = lane_activate,
+  .instantiate = scalar_instantiate,
+  .connect_port = scalar_connect_port,
+  .activate = scalar_activate,
   .run = run,
   .cleanup = free,
 };

@@ -2,7 +2,7 @@
 
 // A signal in, a signal out.
 
-#include "common/lane.h"
+#include "common/scalar.h"
 #include "plugins.h"
 
 #include <stdlib.h>
@@ -12,7 +12,7 @@ enum {
 };
 
 static void
-follow(Lane* lane, const float* in, float* out, uint32_t n_frames)
+follow(Scalar* self, const float* in, float* out, uint32_t n_frames)
 {
   if (in) {
     // Bypass and reset need the last good input, and the output may be about to overwrite it.
@@ -20,43 +20,43 @@ follow(Lane* lane, const float* in, float* out, uint32_t n_frames)
     while (n_good && !isfinite(in[n_good - 1])) {
       --n_good;
     }
-    lane->goal = n_good ? in[n_good - 1] : lane->goal;
-    dezip_follow(&lane->smoother, lane->controls.rate, in, out, n_frames);
+    self->goal.value = n_good ? in[n_good - 1] : self->goal.value;
+    dezip_follow(&self->smoother, self->controls.rate, in, out, n_frames);
   } else {
-    dezip_render(&lane->smoother, lane->controls.rate, out, n_frames);
+    dezip_render(&self->smoother, self->controls.rate, out, n_frames);
   }
-  lane_glide(lane, out, n_frames);
+  scalar_fade(self, out, n_frames);
 }
 
 static void
 run(LV2_Handle instance, uint32_t n_frames)
 {
-  Lane* const lane = instance;
-  const float* const in = lane->in;
+  Scalar* const self = instance;
+  const float* const in = self->in;
 
-  lane_read_controls(lane);
-  if (lane_wants_reset(lane)) {
-    lane->goal = in && n_frames && isfinite(in[0]) ? in[0] : lane->goal;
-    lane_reset(lane);
+  scalar_read_controls(self);
+  if (scalar_wants_reset(self)) {
+    self->goal.value = in && n_frames && isfinite(in[0]) ? in[0] : self->goal.value;
+    scalar_reset(self);
   }
 
-  if (lane->out) {
-    follow(lane, in, lane->out, n_frames);
+  if (self->out) {
+    follow(self, in, self->out, n_frames);
   } else {
-    float unheard[CHUNK_LENGTH];
+    float discarded[CHUNK_LENGTH];
     for (uint32_t done = 0, n = 0; done < n_frames; done += n) {
       n = n_frames - done < CHUNK_LENGTH ? n_frames - done : CHUNK_LENGTH;
-      follow(lane, in ? in + done : NULL, unheard, n);
+      follow(self, in ? in + done : NULL, discarded, n);
     }
   }
-  lane_report(lane);
+  scalar_report(self);
 }
 
 const LV2_Descriptor cv_descriptor = {
   .URI = "urn:dezip:cv",
-  .instantiate = lane_instantiate,
-  .connect_port = lane_connect_port,
-  .activate = lane_activate,
+  .instantiate = scalar_instantiate,
+  .connect_port = scalar_connect_port,
+  .activate = scalar_activate,
   .run = run,
   .cleanup = free,
 };

@@ -2,8 +2,8 @@
 
 // urn:dezip:gain and urn:dezip:gain-stereo: a fader that is smooth from sample to sample.
 
+#include "common/bypass.h"
 #include "common/controls.h"
-#include "common/knob.h"
 #include "gain_kernel.h"
 #include "plugins.h"
 
@@ -15,16 +15,17 @@
 #include <stdlib.h>
 #include <string.h>
 
-/// The ports after the shared controls. All audio inputs follow, and then all audio outputs.
+/// The plugin's own controls, which follow the shared ones. All audio inputs follow, and then all
+/// audio outputs.
 enum {
-  KNOB_GAIN,
-  KNOB_MUTE,
-  KNOB_DECIBELS,
-  N_KNOBS,
+  OWN_GAIN,
+  OWN_MUTE,
+  OWN_DECIBELS,
+  N_OWN_CONTROLS,
 };
 
 enum {
-  FIRST_AUDIO_PORT = N_SPLIT_CONTROLS + N_KNOBS,
+  FIRST_AUDIO_PORT = N_SPLIT_CONTROLS + N_OWN_CONTROLS,
   MAX_CHANNELS = 2,
   CHUNK = 256, ///< Frames of gain on the stack at a time
 };
@@ -36,20 +37,21 @@ static const double db_per_octave = 6.020599913279624;  // 20 log₁₀ 2
 
 typedef struct {
   Controls controls;
-  Knob knobs[N_KNOBS];
+  ControlPort ports[N_OWN_CONTROLS];
   const float* in[MAX_CHANNELS];
   float* out[MAX_CHANNELS];
   uint32_t n_channels;
   bool started;
+  Bypass bypass;
+  double wet; ///< 1 when enabled and 0 when bypassed; the fader runs on underneath
   DezipSmoother amplitude;
-  DezipSmoother wet; ///< 1 when enabled and 0 when bypassed; the fader runs on underneath
 } Gain;
 
 static double
 goal_of(const Gain* self)
 {
-  const float gain_db = self->knobs[KNOB_GAIN].value;
-  if (gain_db <= silence_db || knob_is_on(self->knobs[KNOB_MUTE])) {
+  const float gain_db = self->ports[OWN_GAIN].value;
+  if (gain_db <= silence_db || control_port_is_on(&self->ports[OWN_MUTE])) {
     return 0.0;
   }
   return gain_db < max_db ? exp2((double)gain_db / db_per_octave) : max_amplitude;
@@ -60,13 +62,14 @@ settings_of(const Gain* self)
 {
   DezipSettings settings = self->controls.settings;
 
-  // The limits keep bow and elastic from inverting the signal. They are not to set the range.
+  // The limits keep bow and elastic from inverting the signal. A range of 0 would stand for their
+  // span, so it is replaced by what it means without limits.
   settings.maximum = max_amplitude;
   if (settings.range <= 0.0) {
     settings.range = settings.mode == DEZIP_SLEW ? 1.0 : DEZIP_MAX_VALUE;
   }
 
-  if (knob_is_on(self->knobs[KNOB_DECIBELS])) {
+  if (control_port_is_on(&self->ports[OWN_DECIBELS])) {
     settings.scale = DEZIP_SCALE_LOGARITHMIC;
     settings.range /= db_per_octave;
   }
@@ -76,15 +79,16 @@ settings_of(const Gain* self)
 static void
 read_controls(Gain* self)
 {
-  const bool was_decibels = knob_is_on(self->knobs[KNOB_DECIBELS]);
+  const bool was_decibels = control_port_is_on(&self->ports[OWN_DECIBELS]);
   const bool controls_changed = controls_poll(&self->controls) || !self->started;
-  const bool knobs_changed = knobs_poll(self->knobs, N_KNOBS) || !self->started;
+  const bool own_changed = control_ports_poll(self->ports, N_OWN_CONTROLS) || !self->started;
 
-  if (controls_changed || was_decibels != knob_is_on(self->knobs[KNOB_DECIBELS])) {
+  if (controls_changed || was_decibels != control_port_is_on(&self->ports[OWN_DECIBELS])) {
     dezip_configure(&self->amplitude, settings_of(self));
-    dezip_set_goal(&self->wet, self->controls.enabled);
+    bypass_switch(&self->bypass, &self->controls, self->started);
+    self->wet = self->started ? self->wet : self->controls.enabled;
   }
-  if (knobs_changed) {
+  if (own_changed) {
     dezip_set_goal(&self->amplitude, goal_of(self));
   }
   self->started = true;
@@ -95,22 +99,23 @@ static void
 render_gains(Gain* self, float* gains, uint32_t n_frames)
 {
   dezip_render(&self->amplitude, self->controls.rate, gains, n_frames);
-  if (self->controls.enabled && !dezip_is_moving(&self->wet)) {
+  if (self->controls.enabled && !bypass_is_fading(&self->bypass)) {
     return;
   }
 
-  // This form is exact at both ends, so it does not matter in which block the glide ends.
-  float wet[CHUNK];
-  dezip_render(&self->wet, self->controls.rate, wet, n_frames);
+  // This form is exact at both ends, so it does not matter in which block the fade ends.
   for (uint32_t i = 0; i < n_frames; ++i) {
-    gains[i] = gains[i] * wet[i] + (1.0F - wet[i]);
+    if (bypass_is_fading(&self->bypass)) {
+      self->wet = bypass_fade(self->wet, self->controls.enabled, bypass_advance(&self->bypass, 1));
+    }
+    gains[i] = gains[i] * (float)self->wet + (1.0F - (float)self->wet);
   }
 }
 
 static bool
 rests_at_unity(const Gain* self)
 {
-  if (dezip_is_moving(&self->wet)) {
+  if (bypass_is_fading(&self->bypass)) {
     return false;
   }
   return !self->controls.enabled ||
@@ -133,7 +138,8 @@ write_channel(const float* in, const float* gains, float* out, uint32_t n_frames
 static void
 run_chunk(Gain* self, uint32_t offset, uint32_t n_frames)
 {
-  // A bypassed fader is rendered too: after a skip, its samples would depend on the blocks.
+  // A bypassed fader is rendered, not skipped. The core plans its samples anew after a skip, so
+  // their last bits would depend on the block in which the fader was enabled again.
   float gains[CHUNK];
   const bool unity = rests_at_unity(self);
   if (!unity || dezip_is_moving(&self->amplitude)) {
@@ -170,6 +176,7 @@ instantiate(const LV2_Descriptor* descriptor,
   Gain* const self = controls_accept_rate(rate) ? calloc(1, sizeof(Gain)) : NULL;
   if (self) {
     controls_init(&self->controls, rate);
+    control_ports_init(self->ports, N_OWN_CONTROLS, (float[N_OWN_CONTROLS]){0.0F});
     self->n_channels = descriptor == &gain_stereo_descriptor ? 2 : 1;
   }
   return self;
@@ -183,7 +190,7 @@ connect_port(LV2_Handle instance, uint32_t port, void* data)
   if (port < N_SPLIT_CONTROLS) {
     controls_connect(&self->controls, port, data);
   } else if (port < FIRST_AUDIO_PORT) {
-    self->knobs[port - N_SPLIT_CONTROLS].port = data;
+    control_port_connect(&self->ports[port - N_SPLIT_CONTROLS], data);
   } else if (port < FIRST_AUDIO_PORT + self->n_channels) {
     self->in[port - FIRST_AUDIO_PORT] = data;
   } else if (port < FIRST_AUDIO_PORT + 2 * self->n_channels) {
@@ -197,7 +204,7 @@ activate(LV2_Handle instance)
   Gain* const self = instance;
 
   dezip_init(&self->amplitude, settings_of(self));
-  dezip_init(&self->wet, (DezipSettings){.mode = DEZIP_SMOOTHSTEP, .time = BYPASS_TIME});
+  self->bypass.n_left = 0.0;
   self->started = false;
 }
 

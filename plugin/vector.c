@@ -4,7 +4,6 @@
 
 #include "common/bypass.h"
 #include "common/controls.h"
-#include "common/floats.h"
 #include "dezip.h"
 #include "plugins.h"
 
@@ -18,41 +17,34 @@ enum {
 };
 
 typedef struct {
-  const float* in[N_AXES];
+  ControlPort in[N_AXES]; ///< Each value is NaN before that axis has had a finite input
   float* out[N_AXES];
-  double goal[N_AXES]; ///< The last finite value of each input
   double last[N_AXES]; ///< The last output
-  bool has_started;
-  bool is_enabled; ///< What the smoother is set up for
-  Glide glide;
+  bool has_goal;
+  Bypass bypass;
   Controls controls;
   DezipVectorSmoother smoother;
 } Vector;
 
 _Static_assert(sizeof(Vector) < 2048, "an instance takes under 2 KiB");
 
-static DezipVec3
-to_point(const double axes[N_AXES])
+/// Returns the goal of an axis, which is 0 until it has had one.
+static double
+goal_of(const ControlPort* port)
 {
-  return (DezipVec3){axes[0], axes[1], axes[2]};
-}
-
-/// Bypassed, the smoother takes no time.
-static DezipSettings
-vector_settings(const Vector* self)
-{
-  return self->is_enabled ? self->controls.settings : (DezipSettings){.time = 0.0};
+  return isnan(port->value) ? 0.0 : (double)port->value;
 }
 
 static void
 activate(LV2_Handle instance)
 {
   Vector* const self = instance;
-  memset(self->goal, 0, sizeof(self->goal));
-  self->has_started = false;
-  self->is_enabled = self->controls.enabled;
-  self->glide.n_left = 0;
-  dezip_vector_init(&self->smoother, vector_settings(self));
+  for (int axis = 0; axis < N_AXES; ++axis) {
+    control_port_forget(&self->in[axis]);
+  }
+  self->has_goal = false;
+  self->bypass = (Bypass){.is_enabled = self->controls.enabled};
+  dezip_vector_init(&self->smoother, bypass_settings(&self->controls));
 }
 
 static LV2_Handle
@@ -68,6 +60,7 @@ instantiate(const LV2_Descriptor* descriptor,
   Vector* const self = controls_accept_rate(rate) ? calloc(1, sizeof(Vector)) : NULL;
   if (self) {
     controls_init(&self->controls, rate);
+    control_ports_init(self->in, N_AXES, (float[N_AXES]){0.0F});
     activate(self);
   }
   return self;
@@ -80,7 +73,7 @@ connect_port(LV2_Handle instance, uint32_t port, void* data)
   if (port < VECTOR_IN) {
     controls_connect(&self->controls, port, data);
   } else if (port < VECTOR_OUT) {
-    self->in[port - VECTOR_IN] = data;
+    control_port_connect(&self->in[port - VECTOR_IN], data);
   } else if (port < N_VECTOR_PORTS) {
     self->out[port - VECTOR_OUT] = data;
   }
@@ -89,13 +82,12 @@ connect_port(LV2_Handle instance, uint32_t port, void* data)
 static void
 configure(Vector* self)
 {
-  const bool is_switched = self->is_enabled != self->controls.enabled && self->has_started;
-  self->is_enabled = self->controls.enabled;
-  dezip_vector_configure(&self->smoother, vector_settings(self));
+  dezip_vector_configure(&self->smoother, bypass_settings(&self->controls));
 
-  if (is_switched) {
-    dezip_vector_reset(&self->smoother, to_point(self->last));
-    self->glide = self->is_enabled ? (Glide){0, 0} : glide_start(self->controls.rate);
+  if (bypass_switch(&self->bypass, &self->controls, self->has_goal)) {
+    // The smoother takes over from the output. Once enabled, that needs no fade.
+    dezip_vector_reset(&self->smoother, (DezipVec3){self->last[0], self->last[1], self->last[2]});
+    self->bypass.n_left = self->controls.enabled ? 0.0 : self->bypass.n_left;
   }
 }
 
@@ -107,21 +99,17 @@ run(LV2_Handle instance, uint32_t n_frames)
     configure(self);
   }
 
-  for (int axis = 0; axis < N_AXES; ++axis) {
-    if (self->in[axis] && isfinite(*self->in[axis])) {
-      self->goal[axis] = (double)*self->in[axis];
-      self->has_started = true;
-    }
-  }
-  if (self->has_started) {
-    dezip_vector_set_goal(&self->smoother, to_point(self->goal));
+  self->has_goal |= control_ports_poll(self->in, N_AXES);
+  if (self->has_goal) {
+    const DezipVec3 goal = {goal_of(&self->in[0]), goal_of(&self->in[1]), goal_of(&self->in[2])};
+    dezip_vector_set_goal(&self->smoother, goal);
   }
 
   const DezipVec3 point = dezip_vector_advance(&self->smoother, n_frames / self->controls.rate);
   const double value[N_AXES] = {point.x, point.y, point.z};
-  const double keep = self->glide.n_left ? glide_advance(&self->glide, n_frames) : 0.0;
+  const double keep = bypass_advance(&self->bypass, n_frames);
   for (int axis = 0; axis < N_AXES; ++axis) {
-    self->last[axis] = glide_toward(self->last[axis], value[axis], keep);
+    self->last[axis] = bypass_fade(self->last[axis], value[axis], keep);
     if (self->out[axis]) {
       *self->out[axis] = saturate(self->last[axis]);
     }

@@ -12,58 +12,16 @@ static const float defaults[N_CONTROLS] = {
   [CONTROL_FALL_TIME] = 50.0F,
 };
 
-/// Returns the nearest of the choices 0 to `last`.
-static int
-to_choice(float value, int last)
-{
-  return value <= 0.0F ? 0 : value >= (float)last ? last : (int)(value + 0.5F);
-}
-
 static double
 to_seconds(float time_ms, double rate)
 {
   const double seconds = (double)(time_ms < max_time_ms ? time_ms : max_time_ms) / 1000.0;
 
-  // A float cannot hold 7 frames in milliseconds, yet such a ramp must end on its 7th frame.
+  // A float in milliseconds can miss a whole number of frames by its rounding, which would end a
+  // move one frame late. So a time within that rounding of whole frames counts as those frames.
   const double n_frames = seconds * rate;
   const double whole = floor(n_frames + 0.5);
   return fabs(n_frames - whole) <= n_frames * 0x1p-24 ? whole / rate : seconds;
-}
-
-static void
-apply(Controls* controls, Control control, float value)
-{
-  DezipSettings* const settings = &controls->settings;
-
-  switch (control) {
-  case CONTROL_MODE:
-    settings->mode = (DezipMode)to_choice(value, DEZIP_BOUNCE);
-    break;
-  case CONTROL_TIME:
-    settings->time = to_seconds(value, controls->rate);
-    break;
-  case CONTROL_RANGE:
-    settings->range = (double)value;
-    break;
-  case CONTROL_ENABLED:
-    controls->enabled = value > 0.0F;
-    break;
-  case CONTROL_SPLIT:
-    settings->split = value > 0.0F;
-    break;
-  case CONTROL_FALL_TIME:
-    settings->fall_time = to_seconds(value, controls->rate);
-    break;
-  case CONTROL_MINIMUM:
-    settings->minimum = (double)value;
-    break;
-  case CONTROL_MAXIMUM:
-    settings->maximum = (double)value;
-    break;
-  case CONTROL_SCALE:
-    settings->scale = (DezipScale)to_choice(value, DEZIP_SCALE_CIRCULAR);
-    break;
-  }
 }
 
 bool
@@ -75,28 +33,31 @@ controls_accept_rate(double rate)
 void
 controls_init(Controls* controls, double rate)
 {
-  *controls = (Controls){.rate = rate};
-  for (int i = 0; i < N_CONTROLS; ++i) {
-    controls->ports[i] = &controls->seen[i];
-    controls->seen[i] = defaults[i];
-    apply(controls, (Control)i, defaults[i]);
-  }
+  controls->rate = rate;
+  control_ports_init(controls->ports, N_CONTROLS, defaults);
+  controls_update(controls);
 }
 
 void
 controls_connect(Controls* controls, uint32_t port, const void* data)
 {
-  controls->ports[port] = data ? (const float*)data : &controls->seen[port];
+  control_port_connect(&controls->ports[port], data);
 }
 
 void
 controls_update(Controls* controls)
 {
-  for (int i = 0; i < N_CONTROLS; ++i) {
-    const float value = *controls->ports[i];
-    if (isfinite(value) && value != controls->seen[i]) {
-      apply(controls, (Control)i, value);
-    }
-    controls->seen[i] = value;
-  }
+  const ControlPort* const ports = controls->ports;
+
+  controls->enabled = control_port_is_on(&ports[CONTROL_ENABLED]);
+  controls->settings = (DezipSettings){
+    .mode = (DezipMode)control_port_choice(&ports[CONTROL_MODE], 0, DEZIP_BOUNCE),
+    .scale = (DezipScale)control_port_choice(&ports[CONTROL_SCALE], 0, DEZIP_SCALE_CIRCULAR),
+    .time = to_seconds(ports[CONTROL_TIME].value, controls->rate),
+    .range = (double)ports[CONTROL_RANGE].value,
+    .minimum = (double)ports[CONTROL_MINIMUM].value,
+    .maximum = (double)ports[CONTROL_MAXIMUM].value,
+    .fall_time = to_seconds(ports[CONTROL_FALL_TIME].value, controls->rate),
+    .split = control_port_is_on(&ports[CONTROL_SPLIT]),
+  };
 }

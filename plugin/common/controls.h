@@ -5,7 +5,7 @@
 #ifndef DEZIP_COMMON_CONTROLS_H
 #define DEZIP_COMMON_CONTROLS_H
 
-#include "common/floats.h"
+#include "common/control_port.h"
 #include "dezip.h"
 
 #include <stdbool.h>
@@ -30,12 +30,8 @@ enum {
   N_CONTROLS = CONTROL_SCALE + 1,
 };
 
-/// Seconds that bypass takes to glide.
-#define BYPASS_TIME 0.005
-
 typedef struct {
-  const float* ports[N_CONTROLS]; ///< Never NULL: an unconnected port points at its `seen`
-  float seen[N_CONTROLS];         ///< What the ports held when last read
+  ControlPort ports[N_CONTROLS];
   bool enabled;
   DezipSettings settings; ///< From the last good value of each port
   double rate;
@@ -53,20 +49,15 @@ controls_init(Controls* controls, double rate);
 void
 controls_connect(Controls* controls, uint32_t port, const void* data);
 
-/// Brings `settings` and `enabled` up to date with the ports. Real-time safe.
+/// Works out `settings` and `enabled` from the ports' values. Real-time safe.
 void
 controls_update(Controls* controls);
 
-/// Calls controls_update() and returns true if any port changed since the last time.
+/// Reads the ports, and returns true if any value changed. Real-time safe.
 static inline bool
 controls_poll(Controls* controls)
 {
-  uint32_t changed = 0;
-#pragma GCC unroll 9
-  for (int i = 0; i < N_CONTROLS; ++i) {
-    changed |= bits_of(controls->ports[i]) ^ bits_of(&controls->seen[i]);
-  }
-
+  const bool changed = control_ports_poll(controls->ports, N_CONTROLS);
   if (changed) {
     controls_update(controls);
   }

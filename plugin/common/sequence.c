@@ -26,12 +26,17 @@ atom_types_map(AtomTypes* types, const char* plugin_uri, const LV2_Feature* cons
 }
 
 Reader
+reader_over(const LV2_Atom_Sequence* sequence, uint32_t size)
+{
+  const uint32_t n_header = sizeof(sequence->body);
+  return size < n_header ? (Reader){NULL, 0}
+                         : (Reader){(const uint8_t*)(sequence + 1), size - n_header};
+}
+
+Reader
 reader_open(const LV2_Atom_Sequence* port, const AtomTypes* types)
 {
-  if (!port || port->atom.type != types->sequence || port->atom.size < sizeof(port->body)) {
-    return (Reader){NULL, 0};
-  }
-  return (Reader){(const uint8_t*)(port + 1), port->atom.size - sizeof(port->body)};
+  return reader_over(port, port && port->atom.type == types->sequence ? port->atom.size : 0);
 }
 
 const LV2_Atom_Event*
@@ -68,7 +73,7 @@ writer_open(LV2_Atom_Sequence* port, const AtomTypes* types)
 }
 
 bool
-writer_append(Writer* writer, uint32_t frame, LV2_Atom body, const void* data)
+writer_append(Writer* writer, int64_t frame, LV2_Atom body, const void* data)
 {
   const uint64_t space = event_space(&body);
   if (space > writer->room) {

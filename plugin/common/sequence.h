@@ -41,6 +41,10 @@ event_space(const LV2_Atom* body)
   return sizeof(LV2_Atom_Event) + ((uint64_t)body->size + 7U) / 8U * 8U;
 }
 
+/// Starts to read the events in the first `size` bytes of the body of a sequence.
+Reader
+reader_over(const LV2_Atom_Sequence* sequence, uint32_t size);
+
 /// Starts to read a port. NULL, or anything but a sequence, reads as empty.
 Reader
 reader_open(const LV2_Atom_Sequence* port, const AtomTypes* types);
@@ -55,6 +59,6 @@ writer_open(LV2_Atom_Sequence* port, const AtomTypes* types);
 
 /// Appends an event of `body.size` bytes of `data`, or returns false if it does not fit.
 bool
-writer_append(Writer* writer, uint32_t frame, LV2_Atom body, const void* data);
+writer_append(Writer* writer, int64_t frame, LV2_Atom body, const void* data);
 
 #endif

@@ -3,7 +3,6 @@
 // urn:dezip:control-midi: sends a control as a smooth controller, pitch bend or pressure.
 
 #include "common/controls.h"
-#include "common/knob.h"
 #include "common/sequence.h"
 #include "midi/address.h"
 #include "midi/glides.h"
@@ -16,18 +15,24 @@
 #include <stdint.h>
 #include <stdlib.h>
 
-/// The ports after the shared controls.
+/// The plugin's own controls, which follow the shared ones.
 enum {
-  KNOB_INTERVAL,
-  KNOB_CHANNEL,
-  KNOB_MESSAGE,
-  KNOB_CONTROLLER,
-  KNOB_IN,
-  N_KNOBS,
+  OWN_INTERVAL,
+  OWN_CHANNEL,
+  OWN_MESSAGE,
+  OWN_CONTROLLER,
+  OWN_IN,
+  N_OWN_CONTROLS,
 };
 
 enum {
-  PORT_MIDI_OUT = N_SPLIT_CONTROLS + N_KNOBS,
+  PORT_MIDI_OUT = N_SPLIT_CONTROLS + N_OWN_CONTROLS,
+};
+
+static const float defaults[N_OWN_CONTROLS] = {
+  [OWN_INTERVAL] = DEFAULT_INTERVAL_MS,
+  [OWN_CHANNEL] = 1.0F,
+  [OWN_CONTROLLER] = LV2_MIDI_CTL_MSB_MODWHEEL,
 };
 
 typedef enum {
@@ -39,19 +44,19 @@ typedef enum {
 
 typedef struct {
   Controls controls;
-  Knob knobs[N_KNOBS];
+  ControlPort ports[N_OWN_CONTROLS];
   LV2_Atom_Sequence* out;
   AtomTypes types;
   Glides glides;
   uint64_t key;
-  MidiGlide glide;
+  Glide glide;
 } ControlMidi;
 
 static Address
-address_of(const Knob* knobs)
+address_of(const ControlPort* ports)
 {
-  const int channel = knob_choice(knobs[KNOB_CHANNEL], 1, N_CHANNELS) - 1;
-  const int message = knob_choice(knobs[KNOB_MESSAGE], 0, MESSAGE_PRESSURE);
+  const int channel = control_port_choice(&ports[OWN_CHANNEL], 1, N_CHANNELS) - 1;
+  const int message = control_port_choice(&ports[OWN_MESSAGE], 0, MESSAGE_PRESSURE);
 
   if (message == MESSAGE_BEND) {
     return (Address){(uint8_t)(LV2_MIDI_MSG_BENDER + channel), 0, true};
@@ -60,7 +65,7 @@ address_of(const Knob* knobs)
     return (Address){(uint8_t)(LV2_MIDI_MSG_CHANNEL_PRESSURE + channel), 0, false};
   }
 
-  const int controller = knob_choice(knobs[KNOB_CONTROLLER], 0, LAST_CONTROLLER);
+  const int controller = control_port_choice(&ports[OWN_CONTROLLER], 0, LAST_CONTROLLER);
   return (Address){(uint8_t)(LV2_MIDI_MSG_CONTROLLER + channel), (uint8_t)controller,
                    message == MESSAGE_FINE_CONTROLLER && controller < LSB_OFFSET};
 }
@@ -68,8 +73,8 @@ address_of(const Knob* knobs)
 static void
 set_goal(ControlMidi* self)
 {
-  const Address address = address_of(self->knobs);
-  const double share = fmin(fmax((double)self->knobs[KNOB_IN].value, 0.0), 1.0);
+  const Address address = address_of(self->ports);
+  const double share = fmin(fmax((double)self->ports[OWN_IN].value, 0.0), 1.0);
   const double goal = share * address_top(address);
 
   if (lv2_midi_message_type(&address.status) == LV2_MIDI_MSG_CONTROLLER &&
@@ -85,12 +90,12 @@ read_controls(ControlMidi* self)
 {
   const bool is_first = !self->glides.now;
   const bool controls_changed = controls_poll(&self->controls);
-  const bool knobs_changed = knobs_poll(self->knobs, N_KNOBS);
+  const bool own_changed = control_ports_poll(self->ports, N_OWN_CONTROLS);
 
-  if (is_first || controls_changed || knobs_changed) {
-    glides_configure(&self->glides, self->knobs[KNOB_INTERVAL].value);
+  if (is_first || controls_changed || own_changed) {
+    glides_configure(&self->glides, self->ports[OWN_INTERVAL].value);
   }
-  if (is_first || knobs_changed) {
+  if (is_first || own_changed) {
     set_goal(self);
   }
 }
@@ -108,14 +113,10 @@ instantiate(const LV2_Descriptor* descriptor,
     return NULL;
   }
 
-  ControlMidi* const self = malloc(sizeof(ControlMidi));
+  ControlMidi* const self = calloc(1, sizeof(ControlMidi));
   if (self) {
-    *self = (ControlMidi){
-      .knobs[KNOB_INTERVAL].value = DEFAULT_INTERVAL_MS,
-      .knobs[KNOB_CHANNEL].value = 1.0F,
-      .knobs[KNOB_CONTROLLER].value = LV2_MIDI_CTL_MSB_MODWHEEL,
-      .types = types,
-    };
+    self->types = types;
+    control_ports_init(self->ports, N_OWN_CONTROLS, defaults);
     controls_init(&self->controls, rate);
   }
   return self;
@@ -129,7 +130,7 @@ connect_port(LV2_Handle instance, uint32_t port, void* data)
   if (port < N_SPLIT_CONTROLS) {
     controls_connect(&self->controls, port, data);
   } else if (port < PORT_MIDI_OUT) {
-    self->knobs[port - N_SPLIT_CONTROLS].port = data;
+    control_port_connect(&self->ports[port - N_SPLIT_CONTROLS], data);
   } else if (port == PORT_MIDI_OUT) {
     self->out = data;
   }

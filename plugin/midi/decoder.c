@@ -4,13 +4,13 @@
 
 #include <lv2/midi/midi.h>
 
-const uint8_t reset_lanes[N_RESET_LANES] = {
+const uint8_t reset_indices[N_RESET_GLIDES] = {
   LV2_MIDI_CTL_MSB_MODWHEEL,
   LV2_MIDI_CTL_LSB_MODWHEEL,
   LV2_MIDI_CTL_MSB_EXPRESSION,
   LV2_MIDI_CTL_LSB_EXPRESSION,
-  LANE_BEND,
-  LANE_PRESSURE,
+  INDEX_BEND,
+  INDEX_PRESSURE,
 };
 
 static const Action no_action = {.kind = ACTION_NONE};
@@ -22,34 +22,34 @@ channel_of(uint8_t status)
 }
 
 static uint32_t
-lane_of(uint8_t status, uint32_t number)
+index_of(uint8_t status, uint32_t number)
 {
-  return channel_of(status) * LANES_PER_CHANNEL + number;
+  return channel_of(status) * GLIDES_PER_CHANNEL + number;
 }
 
 static bool
-is_known(const Decoder* decoder, uint32_t lane)
+is_known(const Decoder* decoder, uint32_t index)
 {
-  return (decoder->known[lane / 64] >> (lane % 64)) & 1U;
+  return (decoder->known[index / 64] >> (index % 64)) & 1U;
 }
 
 static void
-forget(Decoder* decoder, uint32_t lane)
+forget(Decoder* decoder, uint32_t index)
 {
-  decoder->known[lane / 64] &= ~(UINT64_C(1) << (lane % 64));
+  decoder->known[index / 64] &= ~(UINT64_C(1) << (index % 64));
 }
 
 /// A value glides if it is selected and there is an earlier one to glide from.
 static Action
 read_value(Decoder* decoder, Address address, uint32_t number, int value, bool selected)
 {
-  const uint32_t lane = lane_of(address.status, number);
+  const uint32_t index = index_of(address.status, number);
   const uint32_t channel = (uint32_t)decoder->selection.channel;
   const bool glides =
-    selected && is_known(decoder, lane) && (!channel || channel == channel_of(address.status) + 1);
+    selected && is_known(decoder, index) && (!channel || channel == channel_of(address.status) + 1);
 
-  decoder->known[lane / 64] |= UINT64_C(1) << (lane % 64);
-  return (Action){glides ? ACTION_GLIDE : ACTION_JUMP, lane, value, false, address};
+  decoder->known[index / 64] |= UINT64_C(1) << (index % 64);
+  return (Action){glides ? ACTION_GLIDE : ACTION_JUMP, index, value, false, address};
 }
 
 static Action
@@ -57,12 +57,12 @@ read_half_of_pair(Decoder* decoder, const uint8_t* message)
 {
   const Selection* const selection = &decoder->selection;
   const Address address = {message[0], message[1] % LSB_OFFSET, true};
-  const uint32_t lane = lane_of(address.status, address.controller);
+  const uint32_t index = index_of(address.status, address.controller);
   const bool is_lsb = message[1] >= LSB_OFFSET;
-  const bool is_first = !is_known(decoder, lane);
+  const bool is_first = !is_known(decoder, index);
 
   // What the LSB's number held as a controller of its own is now out of date.
-  forget(decoder, lane + LSB_OFFSET);
+  forget(decoder, index + LSB_OFFSET);
   if (is_lsb && is_first) {
     return no_action;
   }
@@ -88,10 +88,10 @@ read_controller(Decoder* decoder, const uint8_t* message)
   const uint8_t number = message[1];
 
   if (number == LV2_MIDI_CTL_RESET_CONTROLLERS) {
-    for (int i = 0; i < N_RESET_LANES; ++i) {
-      forget(decoder, lane_of(message[0], reset_lanes[i]));
+    for (int i = 0; i < N_RESET_GLIDES; ++i) {
+      forget(decoder, index_of(message[0], reset_indices[i]));
     }
-    return (Action){.kind = ACTION_RESET_CHANNEL, .lane = lane_of(message[0], 0)};
+    return (Action){.kind = ACTION_RESET_CHANNEL, .index = index_of(message[0], 0)};
   }
   if (!controller_is_continuous(number)) {
     return no_action;
@@ -126,11 +126,11 @@ decoder_read(Decoder* decoder, const uint8_t* message, uint32_t size)
     return read_controller(decoder, message);
   }
   if (type == LV2_MIDI_MSG_BENDER && size == 3) {
-    return read_value(decoder, (Address){message[0], 0, true}, LANE_BEND,
+    return read_value(decoder, (Address){message[0], 0, true}, INDEX_BEND,
                       message[2] * COARSE_STEP + message[1], decoder->selection.bend);
   }
   if (type == LV2_MIDI_MSG_CHANNEL_PRESSURE && size == 2) {
-    return read_value(decoder, (Address){message[0], 0, false}, LANE_PRESSURE,
+    return read_value(decoder, (Address){message[0], 0, false}, INDEX_PRESSURE,
                       message[1] * COARSE_STEP, decoder->selection.pressure);
   }
   return no_action;

@@ -10,20 +10,20 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/// Each channel has a lane for every controller, and two of the mode messages' numbers to spare.
+/// Each channel has a glide for every controller, and two of the mode messages' numbers to spare.
 enum {
-  LANE_BEND = LAST_CONTROLLER + 1,
-  LANE_PRESSURE,
-  LANES_PER_CHANNEL = 128,
-  N_LANES = N_CHANNELS * LANES_PER_CHANNEL,
+  INDEX_BEND = LAST_CONTROLLER + 1,
+  INDEX_PRESSURE,
+  GLIDES_PER_CHANNEL = 128,
+  N_GLIDES = N_CHANNELS * GLIDES_PER_CHANNEL,
 };
 
-/// The lanes that Reset All Controllers resets, after the MIDI Association's RP-015.
+/// The glides that Reset All Controllers resets, after the MIDI Association's RP-015.
 enum {
-  N_RESET_LANES = 6,
+  N_RESET_GLIDES = 6,
 };
 
-extern const uint8_t reset_lanes[N_RESET_LANES];
+extern const uint8_t reset_indices[N_RESET_GLIDES];
 
 typedef struct {
   int channel;    ///< 1 to 16, or 0 for all
@@ -34,24 +34,24 @@ typedef struct {
 
 typedef struct {
   Selection selection;
-  uint64_t known[N_LANES / 64]; ///< A bit for each lane that has had a value
-  uint32_t whole[N_CHANNELS];   ///< A bit for each pair whose first value can no longer get an LSB
+  uint64_t known[N_GLIDES / 64]; ///< A bit for each glide that has had a value
+  uint32_t whole[N_CHANNELS];    ///< A bit for each pair whose first value can no longer get an LSB
 } Decoder;
 
 /// Every kind but ACTION_GLIDE passes the message on.
 typedef enum {
   ACTION_NONE,
-  ACTION_GLIDE,         ///< The value is the lane's new goal
-  ACTION_JUMP,          ///< The value is where the lane now is
-  ACTION_RESET_CHANNEL, ///< The `reset_lanes`, counted from `lane`, stop
-  ACTION_RESET_ALL,     ///< All lanes stop
+  ACTION_GLIDE,         ///< The value is the glide's new goal
+  ACTION_JUMP,          ///< The value is where the glide now is
+  ACTION_RESET_CHANNEL, ///< The `reset_indices`, counted from `index`, stop
+  ACTION_RESET_ALL,     ///< All glides stop
 } ActionKind;
 
 typedef struct {
   ActionKind kind;
-  uint32_t lane;
+  uint32_t index;
   int value;
-  bool is_lsb; ///< The value lacks its MSB, which is that of the lane's goal
+  bool is_lsb; ///< The value lacks its MSB, which is that of the glide's goal
   Address address;
 } Action;
 

@@ -7,7 +7,7 @@
 
 static const double max_interval_ms = 1000.0;
 
-/// Rounds up to at least one frame, but not for the error of a float that means a whole number.
+/// Rounds up to whole frames, at least one. The rounding error of a float does not add a frame.
 static uint32_t
 to_frames(double seconds, double rate)
 {
@@ -16,7 +16,7 @@ to_frames(double seconds, double rate)
 
 /// The smoother learns its goal only as time passes, so an MSB and LSB on one frame are one step.
 static double
-catch_up(const Glides* glides, MidiGlide* glide, uint64_t frame)
+catch_up(const Glides* glides, Glide* glide, uint64_t frame)
 {
   const uint64_t n_frames = frame - glide->clock;
   if (n_frames) {
@@ -29,7 +29,7 @@ catch_up(const Glides* glides, MidiGlide* glide, uint64_t frame)
 
 /// Brings a glide up to now, and gives it the settings that hold from now on.
 static void
-prepare(const Glides* glides, MidiGlide* glide)
+prepare(const Glides* glides, Glide* glide)
 {
   const double value = catch_up(glides, glide, glides->now);
   const double top = address_top(glide->address);
@@ -42,18 +42,19 @@ prepare(const Glides* glides, MidiGlide* glide)
     return;
   }
 
-  // A straight line from rest, over what is left of the glide into bypass.
-  const double n_left = fmax((double)glides->bypass_frame - (double)glides->now, 0.0);
+  // A straight line from rest, over what is left of the fade into bypass.
+  const double n_left =
+    fmax(glides->bypass.n_left - (double)(glides->now - glides->block_start), 0.0);
   const double time = n_left / glides->controls->rate;
   dezip_reset(&glide->smoother, value);
   dezip_configure(&glide->smoother,
                   (DezipSettings){.mode = DEZIP_LINEAR, .time = time, .maximum = top});
 }
 
-static MidiGlide*
+static Glide*
 open_glide(Glides* glides, uint32_t index, Address address)
 {
-  MidiGlide* const glide = &glides->all[index];
+  Glide* const glide = &glides->all[index];
   if (address.status != glide->address.status || address.controller != glide->address.controller) {
     glide->held = NO_VALUE;
   }
@@ -63,7 +64,7 @@ open_glide(Glides* glides, uint32_t index, Address address)
 }
 
 static void
-rest_at(MidiGlide* glide, double value)
+rest_at(Glide* glide, double value)
 {
   glide->goal = value;
   dezip_reset(&glide->smoother, value);
@@ -82,7 +83,7 @@ wake(Glides* glides, uint32_t index)
 static void
 tick(Glides* glides, Writer* writer, uint64_t frame)
 {
-  MidiGlide* const glide = &glides->all[schedule_index(&glides->schedule, 0)];
+  Glide* const glide = &glides->all[schedule_index(&glides->schedule, 0)];
   if (frame < glide->earliest) {
     schedule_postpone(&glides->schedule, glide->earliest);
     return;
@@ -106,7 +107,7 @@ tick(Glides* glides, Writer* writer, uint64_t frame)
 
 void
 glides_init(Glides* glides,
-            MidiGlide* all,
+            Glide* all,
             uint64_t* keys,
             uint32_t count,
             const Controls* controls,
@@ -117,7 +118,6 @@ glides_init(Glides* glides,
     .schedule.keys = memset(keys, 0, count * sizeof(*keys)),
     .controls = controls,
     .midi_event = types->midi_event,
-    .bypass_frame = UINT64_MAX,
   };
 
   for (uint32_t i = 0; i < count; ++i) {
@@ -131,11 +131,7 @@ glides_configure(Glides* glides, float interval_ms)
   const double rate = glides->controls->rate;
   glides->interval = to_frames(fmin((double)interval_ms, max_interval_ms) / 1000.0, rate);
 
-  if (glides->controls->enabled) {
-    glides->bypass_frame = UINT64_MAX;
-  } else if (glides->bypass_frame == UINT64_MAX) {
-    glides->bypass_frame = glides->now ? glides->now + to_frames(BYPASS_TIME, rate) : 0;
-  }
+  bypass_switch(&glides->bypass, glides->controls, glides->now);
 
   for (uint32_t slot = 0; slot < glides->schedule.size; ++slot) {
     prepare(glides, &glides->all[schedule_index(&glides->schedule, slot)]);
@@ -159,7 +155,7 @@ glides_jump(Glides* glides, uint32_t index, Address address, double value)
 void
 glides_note(Glides* glides, uint32_t index, Address address, int value, bool lost)
 {
-  MidiGlide* const glide = open_glide(glides, index, address);
+  Glide* const glide = open_glide(glides, index, address);
   rest_at(glide, value);
   glide->held = lost ? NO_VALUE : value;
   glide->earliest = glides->now + glides->interval;
@@ -171,7 +167,7 @@ glides_note(Glides* glides, uint32_t index, Address address, int value, bool los
 void
 glides_stop(Glides* glides, uint32_t index)
 {
-  MidiGlide* const glide = &glides->all[index];
+  Glide* const glide = &glides->all[index];
   glide->held = address_round(glide->address, dezip_value(&glide->smoother));
   rest_at(glide, glide->held);
 }
@@ -207,4 +203,5 @@ glides_end_block(Glides* glides, Writer* writer, uint64_t reserved, uint32_t n_f
 {
   glides_send(glides, writer, reserved, n_frames);
   glides->block_start = glides->now;
+  bypass_advance(&glides->bypass, n_frames);
 }

@@ -9,6 +9,7 @@
 #ifndef DEZIP_MIDI_GLIDES_H
 #define DEZIP_MIDI_GLIDES_H
 
+#include "common/bypass.h"
 #include "common/controls.h"
 #include "common/sequence.h"
 #include "midi/address.h"
@@ -29,23 +30,23 @@ typedef struct {
   Address address;
   bool scheduled;
   DezipSmoother smoother;
-} MidiGlide;
+} Glide;
 
 typedef struct {
-  MidiGlide* all;
+  Glide* all;
   Schedule schedule;
   const Controls* controls;
   LV2_URID midi_event;
-  uint64_t now;          ///< Messages are settled before this frame, and goals take effect on it
-  uint64_t block_start;  ///< The frame that is 0 to the host
-  uint64_t bypass_frame; ///< When the glide into bypass ends, or UINT64_MAX while enabled
-  uint32_t interval;     ///< Frames
+  uint64_t now;         ///< Messages are settled before this frame, and goals take effect on it
+  uint64_t block_start; ///< The frame that is 0 to the host
+  Bypass bypass;        ///< As it was at `block_start`
+  uint32_t interval;    ///< Frames
 } Glides;
 
 /// Starts afresh. `all` and `keys` have `count` elements, which are all written to page them in.
 void
 glides_init(Glides* glides,
-            MidiGlide* all,
+            Glide* all,
             uint64_t* keys,
             uint32_t count,
             const Controls* controls,
@@ -59,7 +60,7 @@ glides_configure(Glides* glides, float interval_ms);
 static inline bool
 glides_are_bypassed(const Glides* glides, uint32_t frame)
 {
-  return glides->block_start + frame >= glides->bypass_frame;
+  return !glides->bypass.is_enabled && frame >= glides->bypass.n_left;
 }
 
 /// Glides to `goal`. If the address is new, the value is sent there even if it does not change.

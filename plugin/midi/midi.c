@@ -3,7 +3,6 @@
 // urn:dezip:midi: smooths controllers, pitch bend and pressure, and passes everything else.
 
 #include "common/controls.h"
-#include "common/knob.h"
 #include "common/sequence.h"
 #include "midi/backlog.h"
 #include "midi/decoder.h"
@@ -16,52 +15,58 @@
 #include <stdlib.h>
 #include <string.h>
 
-/// The ports after the shared controls.
+/// The plugin's own controls, which follow the shared ones.
 enum {
-  KNOB_INTERVAL,
-  KNOB_CHANNEL,
-  KNOB_CONTROLLERS,
-  KNOB_CONTROLLER,
-  KNOB_FINE,
-  KNOB_BEND,
-  KNOB_PRESSURE,
-  N_KNOBS,
+  OWN_INTERVAL,
+  OWN_CHANNEL,
+  OWN_CONTROLLERS,
+  OWN_CONTROLLER,
+  OWN_FINE,
+  OWN_BEND,
+  OWN_PRESSURE,
+  N_OWN_CONTROLS,
 };
 
 enum {
-  PORT_MIDI_IN = N_SPLIT_CONTROLS + N_KNOBS,
+  PORT_MIDI_IN = N_SPLIT_CONTROLS + N_OWN_CONTROLS,
   PORT_MIDI_OUT,
 };
 
-static_assert((int)N_LANES <= (int)SCHEDULE_MAX, "every lane can move at once");
+static const float defaults[N_OWN_CONTROLS] = {
+  [OWN_INTERVAL] = DEFAULT_INTERVAL_MS,
+  [OWN_CONTROLLERS] = 1.0F,
+  [OWN_BEND] = 1.0F,
+};
+
+static_assert((int)N_GLIDES <= (int)SCHEDULE_MAX, "every glide can move at once");
 
 typedef struct {
   Controls controls;
-  Knob knobs[N_KNOBS];
+  ControlPort ports[N_OWN_CONTROLS];
   const LV2_Atom_Sequence* in;
   LV2_Atom_Sequence* out;
   AtomTypes types;
   Decoder decoder;
   Glides glides;
   Backlog backlog;
-  uint64_t keys[N_LANES];
-  MidiGlide lanes[N_LANES];
+  uint64_t keys[N_GLIDES];
+  Glide all[N_GLIDES];
 } Midi;
 
 static void
 configure(Midi* self)
 {
-  const Knob* const knobs = self->knobs;
+  const ControlPort* const ports = self->ports;
 
   self->decoder.selection = (Selection){
-    .channel = knob_choice(knobs[KNOB_CHANNEL], 0, N_CHANNELS),
-    .controller = knob_choice(knobs[KNOB_CONTROLLER], 0, LAST_CONTROLLER),
-    .controllers = knob_is_on(knobs[KNOB_CONTROLLERS]),
-    .bend = knob_is_on(knobs[KNOB_BEND]),
-    .pressure = knob_is_on(knobs[KNOB_PRESSURE]),
-    .fine = knob_is_on(knobs[KNOB_FINE]),
+    .channel = control_port_choice(&ports[OWN_CHANNEL], 0, N_CHANNELS),
+    .controller = control_port_choice(&ports[OWN_CONTROLLER], 0, LAST_CONTROLLER),
+    .controllers = control_port_is_on(&ports[OWN_CONTROLLERS]),
+    .bend = control_port_is_on(&ports[OWN_BEND]),
+    .pressure = control_port_is_on(&ports[OWN_PRESSURE]),
+    .fine = control_port_is_on(&ports[OWN_FINE]),
   };
-  glides_configure(&self->glides, knobs[KNOB_INTERVAL].value);
+  glides_configure(&self->glides, ports[OWN_INTERVAL].value);
 }
 
 /// Returns an event's frame, moved if need be to follow the `last` one and to be in the block.
@@ -108,21 +113,21 @@ static void
 act(Midi* self, Action action, bool lost)
 {
   if (action.is_lsb) {
-    action.value += (int)self->lanes[action.lane].goal / COARSE_STEP * COARSE_STEP;
+    action.value += (int)self->all[action.index].goal / COARSE_STEP * COARSE_STEP;
   }
 
   switch (action.kind) {
   case ACTION_NONE:
     break;
   case ACTION_GLIDE:
-    glides_set_goal(&self->glides, action.lane, action.address, action.value);
+    glides_set_goal(&self->glides, action.index, action.address, action.value);
     break;
   case ACTION_JUMP:
-    glides_note(&self->glides, action.lane, action.address, action.value, lost);
+    glides_note(&self->glides, action.index, action.address, action.value, lost);
     break;
   case ACTION_RESET_CHANNEL:
-    for (int i = 0; i < N_RESET_LANES; ++i) {
-      glides_stop(&self->glides, action.lane + reset_lanes[i]);
+    for (int i = 0; i < N_RESET_GLIDES; ++i) {
+      glides_stop(&self->glides, action.index + reset_indices[i]);
     }
     break;
   case ACTION_RESET_ALL:
@@ -179,9 +184,7 @@ instantiate(const LV2_Descriptor* descriptor,
   if (self) {
     controls_init(&self->controls, rate);
     self->types = types;
-    self->knobs[KNOB_INTERVAL].value = DEFAULT_INTERVAL_MS;
-    self->knobs[KNOB_CONTROLLERS].value = 1.0F;
-    self->knobs[KNOB_BEND].value = 1.0F;
+    control_ports_init(self->ports, N_OWN_CONTROLS, defaults);
   }
   return self;
 }
@@ -194,7 +197,7 @@ connect_port(LV2_Handle instance, uint32_t port, void* data)
   if (port < N_SPLIT_CONTROLS) {
     controls_connect(&self->controls, port, data);
   } else if (port < PORT_MIDI_IN) {
-    self->knobs[port - N_SPLIT_CONTROLS].port = data;
+    control_port_connect(&self->ports[port - N_SPLIT_CONTROLS], data);
   } else if (port == PORT_MIDI_IN) {
     self->in = data;
   } else if (port == PORT_MIDI_OUT) {
@@ -210,7 +213,7 @@ activate(LV2_Handle instance)
   // Writing every byte here keeps page faults out of run().
   memset(&self->backlog, 0, sizeof(self->backlog));
   memset(&self->decoder, 0, sizeof(self->decoder));
-  glides_init(&self->glides, self->lanes, self->keys, N_LANES, &self->controls, &self->types);
+  glides_init(&self->glides, self->all, self->keys, N_GLIDES, &self->controls, &self->types);
 }
 
 static void
@@ -219,7 +222,7 @@ run(LV2_Handle instance, uint32_t n_frames)
   Midi* const self = instance;
 
   const bool controls_changed = controls_poll(&self->controls);
-  if (knobs_poll(self->knobs, N_KNOBS) || controls_changed || !self->glides.now) {
+  if (control_ports_poll(self->ports, N_OWN_CONTROLS) || controls_changed || !self->glides.now) {
     configure(self);
   }
 

@@ -2,34 +2,17 @@
 
 #include "wrap/events.h"
 
-#include <lv2/atom/util.h>
-
 #include <stddef.h>
 #include <string.h>
 
 enum {
   BODY_SIZE = sizeof(LV2_Atom_Sequence_Body),
-  EVENT_SIZE = sizeof(LV2_Atom_Event),
 };
-
-/// Returns the size of the event at `offset` in `size` bytes, or 0 if there is no whole one.
-static uint32_t
-event_size(const void* bytes, uint32_t offset, uint32_t size)
-{
-  if (offset > size || size - offset < EVENT_SIZE) {
-    return 0;
-  }
-
-  const LV2_Atom_Event* const event = (const void*)((const char*)bytes + offset);
-  return event->body.size <= size - offset - EVENT_SIZE ? EVENT_SIZE + event->body.size : 0;
-}
 
 bool
 splitter_begin(Splitter* splitter, const LV2_Atom_Sequence* whole)
 {
-  splitter->whole = whole;
-  splitter->size = whole->atom.size;
-  splitter->offset = BODY_SIZE;
+  splitter->rest = reader_over(whole, whole->atom.size);
   splitter->part->atom.type = whole->atom.type;
   splitter->part->body = whole->atom.size < BODY_SIZE ? (LV2_Atom_Sequence_Body){0} : whole->body;
   return whole->atom.size <= splitter->capacity;
@@ -38,23 +21,16 @@ splitter_begin(Splitter* splitter, const LV2_Atom_Sequence* whole)
 LV2_Atom_Sequence*
 splitter_take(Splitter* splitter, FrameSpan span)
 {
-  const char* const from = (const char*)splitter->whole + sizeof(LV2_Atom);
-  char* const to = (char*)splitter->part + sizeof(LV2_Atom);
-  uint32_t n_bytes = BODY_SIZE;
+  Writer writer = {splitter->part, splitter->capacity - BODY_SIZE};
+  splitter->part->atom.size = BODY_SIZE;
 
-  for (uint32_t size = 0; (size = event_size(from, splitter->offset, splitter->size));) {
-    const LV2_Atom_Event* const event = (const void*)(from + splitter->offset);
-    if (event->time.frames > span.last) {
-      break;
-    }
-
-    LV2_Atom_Event* const copy = memcpy(to + n_bytes, event, size);
-    copy->time.frames = copy->time.frames > span.first ? copy->time.frames - span.first : 0;
-    n_bytes += lv2_atom_pad_size(size);
-    splitter->offset += lv2_atom_pad_size(size);
+  Reader ahead = splitter->rest;
+  for (const LV2_Atom_Event* event = NULL;
+       (event = reader_next(&ahead)) && event->time.frames <= span.last;) {
+    const int64_t frame = event->time.frames > span.first ? event->time.frames - span.first : 0;
+    writer_append(&writer, frame, event->body, event + 1);
+    splitter->rest = ahead;
   }
-
-  splitter->part->atom.size = n_bytes;
   return splitter->part;
 }
 
@@ -113,18 +89,19 @@ stamp_events(Joiner* self, LV2_Atom_Sequence* slice)
 {
   const uint32_t room = self->offered.size - self->n_earlier;
   const bool is_untouched = slice->atom.size == room && slice->atom.type == self->offered.type;
-  if (is_untouched || slice->atom.size < BODY_SIZE) {
+  const uint32_t size = slice->atom.size < room ? slice->atom.size : room;
+  if (is_untouched || size < BODY_SIZE + self->n_latest) {
     return;
   }
 
   const FrameSpan span = self->span;
-  char* const events = (char*)(slice + 1);
-  const uint32_t n_bytes = (slice->atom.size < room ? slice->atom.size : room) - BODY_SIZE;
-  for (uint32_t size = 0; (size = event_size(events, self->n_latest, n_bytes));) {
+  uint8_t* const events = (uint8_t*)(slice + 1);
+  Reader reader = {events + self->n_latest, size - BODY_SIZE - self->n_latest};
+  while (reader_next(&reader)) {
     LV2_Atom_Event* const event = (void*)(events + self->n_latest);
     const int64_t frame = event->time.frames > 0 ? event->time.frames : 0;
     event->time.frames = frame < span.last - span.first ? span.first + frame : span.last;
-    self->n_latest += lv2_atom_pad_size(size);
+    self->n_latest += (uint32_t)event_space(&event->body);
   }
 }
 

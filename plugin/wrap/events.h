@@ -5,6 +5,8 @@
 #ifndef DEZIP_WRAP_EVENTS_H
 #define DEZIP_WRAP_EVENTS_H
 
+#include "common/sequence.h"
+
 #include <lv2/atom/atom.h>
 
 #include <stdbool.h>
@@ -19,9 +21,7 @@ typedef struct {
 typedef struct {
   LV2_Atom_Sequence* part; ///< The owner allocates this
   uint32_t capacity;       ///< Bytes after the atom header of `part`, a multiple of 8
-  const LV2_Atom_Sequence* whole;
-  uint32_t size;   ///< Of the body of `whole`
-  uint32_t offset; ///< Of the next event in that body
+  Reader rest;             ///< The events of the block that no slice has taken
 } Splitter;
 
 /// Starts a block. Returns false if it may not fit, and so must not be split.
@@ -41,7 +41,7 @@ typedef struct {
   LV2_Atom offered;          ///< The header from the host: the room in its buffer
   LV2_Atom left;             ///< The header left to the host
   LV2_Atom_Sequence header;  ///< The slice's header, while it is closed
-  LV2_Atom_Sequence covered; ///< What that stands on, while it is open
+  LV2_Atom_Sequence covered; ///< The bytes of events under that header, while it is open
   uint32_t n_earlier;        ///< Bytes of events from earlier slices
   uint32_t n_latest;         ///< Bytes of events from this slice that have their final time
   FrameSpan span;            ///< Of this slice

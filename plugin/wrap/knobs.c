@@ -2,18 +2,16 @@
 
 #include "wrap/knobs.h"
 
-#include "common/floats.h"
 #include "model/slice.h"
 
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
 
-/// Returns log2(2|x| / 1e-6) with the sign of x, or near zero a straight line through it.
-static double
-to_octaves(float x)
+static DezipScale
+scale_of(const PortLayout* port)
 {
-  return asinh((double)x / 1e-6) / log(2.0);
+  return port->is_logarithmic ? DEZIP_SCALE_LOGARITHMIC : DEZIP_SCALE_LINEAR;
 }
 
 static double
@@ -22,8 +20,8 @@ span_of(const PortLayout* port)
   if (port->minimum == -FLT_MAX || port->maximum == FLT_MAX) {
     return 0.0;
   }
-  return port->is_logarithmic ? to_octaves(port->maximum) - to_octaves(port->minimum)
-                              : (double)port->maximum - (double)port->minimum;
+  return dezip_position_from_value(scale_of(port), (double)port->maximum) -
+         dezip_position_from_value(scale_of(port), (double)port->minimum);
 }
 
 static DezipSettings
@@ -33,7 +31,7 @@ settings_of(const Knobs* self, const Knob* knob)
   const DezipSettings* const shared = &self->controls.settings;
   return (DezipSettings){
     .mode = shared->mode,
-    .scale = knob->port.is_logarithmic ? DEZIP_SCALE_LOGARITHMIC : DEZIP_SCALE_LINEAR,
+    .scale = scale_of(&knob->port),
     .time = shared->time,
     .range = knob->span * (shared->range > 0.0 ? shared->range : 1.0),
   };
@@ -49,20 +47,21 @@ knobs_init(Knobs* knobs, const Layout* layout, double rate)
 
   controls_init(&knobs->controls, rate);
   knobs->slice_size = SLICE_DEFAULT_SIZE;
-  knobs->watches = calloc(n_knobs + 1, sizeof(Watch));
+  control_ports_init(&knobs->slice_port, 1, &(float){SLICE_DEFAULT_SIZE});
+  knobs->goals = calloc(n_knobs + 1, sizeof(ControlPort));
   knobs->knobs = calloc(n_knobs + 1, sizeof(Knob));
   knobs->moving = calloc(n_knobs + 1, sizeof(Knob*));
-  if (!knobs->watches || !knobs->knobs || !knobs->moving) {
+  if (!knobs->goals || !knobs->knobs || !knobs->moving) {
     return false;
   }
 
   for (const PortLayout* port = layout->ports; knobs->n_knobs < n_knobs; ++port) {
     if (port->role == ROLE_KNOB) {
-      Knob* const knob = &knobs->knobs[knobs->n_knobs];
-      *knob = (Knob){.goal = port->initial, .span = span_of(port), .port = *port};
+      ControlPort* const goal = &knobs->goals[knobs->n_knobs];
+      Knob* const knob = &knobs->knobs[knobs->n_knobs++];
+      control_ports_init(goal, 1, &port->initial);
+      *knob = (Knob){.goal = goal, .span = span_of(port), .port = *port};
       dezip_init(&knob->smoother, settings_of(knobs, knob));
-      knobs->watches[knobs->n_knobs].seen = port->initial;
-      knobs_connect(knobs, knobs->n_knobs++, NULL);
     }
   }
   return true;
@@ -73,14 +72,13 @@ knobs_clear(Knobs* knobs)
 {
   free(knobs->moving);
   free(knobs->knobs);
-  free(knobs->watches);
+  free(knobs->goals);
 }
 
 void
 knobs_connect(Knobs* knobs, uint32_t knob, const void* data)
 {
-  Watch* const watch = &knobs->watches[knob];
-  watch->port = data ? (const float*)data : &watch->seen;
+  control_port_connect(&knobs->goals[knob], data);
 }
 
 void
@@ -93,7 +91,7 @@ knobs_connect_extra(Knobs* knobs, ExtraPort port, const void* data)
   };
 
   if (port == EXTRA_SLICE) {
-    knobs->slice_port = data;
+    control_port_connect(&knobs->slice_port, data);
   } else {
     controls_connect(&knobs->controls, controls[port], data);
   }
@@ -105,10 +103,10 @@ knobs_jump(Knobs* knobs)
   knobs->n_moving = 0;
   for (uint32_t i = 0; i < knobs->n_knobs; ++i) {
     Knob* const knob = &knobs->knobs[i];
-    const float value = knobs->watches[i].seen = *knobs->watches[i].port;
-    knob->value = knob->goal = isfinite(value) ? value : knob->goal;
+    control_port_read(&knobs->goals[i]);
+    knob->value = knob->goal->value;
     knob->is_moving = false;
-    dezip_reset(&knob->smoother, (double)knob->goal);
+    dezip_reset(&knob->smoother, (double)knob->value);
   }
 }
 
@@ -125,22 +123,7 @@ set_goal(Knobs* self, Knob* knob, float goal)
   // Modes that overshoot stop at the limits, unless the host itself has gone past them.
   knob->low = fminf(knob->low, goal);
   knob->high = fmaxf(knob->high, goal);
-  knob->goal = goal;
   dezip_set_goal(&knob->smoother, (double)goal);
-}
-
-static void
-read_goals(Knobs* self)
-{
-  for (uint32_t i = 0; i < self->n_knobs; ++i) {
-    const float value = *self->watches[i].port;
-    if (bits_of(&value) != bits_of(&self->watches[i].seen)) {
-      self->watches[i].seen = value;
-      if (isfinite(value) && bits_of(&value) != bits_of(&self->knobs[i].goal)) {
-        set_goal(self, &self->knobs[i], value);
-      }
-    }
-  }
 }
 
 static void
@@ -152,9 +135,8 @@ read_settings(Knobs* self)
     }
   }
 
-  const float size = self->slice_port ? *self->slice_port : NAN;
-  if (size != (float)self->slice_size && isfinite(size)) {
-    self->slice_size = (uint32_t)(fminf(fmaxf(size, 1.0F), SLICE_MAX_SIZE) + 0.5F);
+  if (control_ports_poll(&self->slice_port, 1)) {
+    self->slice_size = (uint32_t)control_port_choice(&self->slice_port, 1, SLICE_MAX_SIZE);
   }
 }
 
@@ -163,12 +145,12 @@ knobs_poll(Knobs* knobs)
 {
   read_settings(knobs);
 
-  uint32_t changed = 0;
-  for (const Watch* watch = knobs->watches; watch < knobs->watches + knobs->n_knobs; ++watch) {
-    changed |= bits_of(watch->port) ^ bits_of(&watch->seen);
-  }
-  if (changed) {
-    read_goals(knobs);
+  if (control_ports_differ(knobs->goals, knobs->n_knobs)) {
+    for (uint32_t i = 0; i < knobs->n_knobs; ++i) {
+      if (control_port_read(&knobs->goals[i])) {
+        set_goal(knobs, &knobs->knobs[i], knobs->goals[i].value);
+      }
+    }
   }
   return knobs->n_moving;
 }
@@ -185,7 +167,7 @@ knobs_advance(Knobs* knobs, uint32_t n_frames)
       const double at_least = value > (double)knob->low ? value : (double)knob->low;
       knob->value = at_least < (double)knob->high ? (float)at_least : knob->high;
     } else {
-      knob->value = knob->goal;
+      knob->value = knob->goal->value;
       knobs->moving[i] = knobs->moving[--knobs->n_moving];
     }
   }

@@ -15,9 +15,10 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/// A control of the original that the twin smooths.
 typedef struct {
   float value; ///< What the original reads
-  float goal;  ///< The host's last finite value
+  const ControlPort* goal;
   bool is_moving;
   float low, high; ///< What `value` stays within during this move
   double span;     ///< Between its limits, on its scale; 0 without limits
@@ -25,21 +26,15 @@ typedef struct {
   DezipSmoother smoother;
 } Knob;
 
-/// What is read in every block is kept apart from the smoothers, to take few cache lines.
-typedef struct {
-  const float* port; ///< Never NULL: an unconnected port points at its `seen`
-  float seen;        ///< What the port held when last read
-} Watch;
-
 /// Starts as all zeros, and must not move.
 typedef struct {
-  Watch* watches;
+  ControlPort* goals; ///< Read in every block, so kept apart from the smoothers, in few cache lines
   uint32_t n_knobs;
   uint32_t n_moving;
   Knob* knobs;
   Knob** moving;
   Controls controls;
-  const float* slice_port;
+  ControlPort slice_port;
   uint32_t slice_size;
 } Knobs;
 
