@@ -2,11 +2,10 @@
 
 #include "formats/svg/trace.h"
 
-#include "support/alloc.h"
+#include <glib.h>
 
 #include <math.h>
 #include <stdbool.h>
-#include <stdlib.h>
 
 enum {
   N_COLUMNS = 1024,             ///< More than a panel has pixels
@@ -39,11 +38,11 @@ thin(Trace* trace)
 void
 trace_add(Trace* trace, double x, double y)
 {
-  if (trace->n_vertices == MAX_VERTICES) {
+  if (!trace->vertices) {
+    trace->vertices = g_new(Vertex, MAX_VERTICES);
+  } else if (trace->n_vertices == MAX_VERTICES) {
     thin(trace);
   }
-  trace->vertices =
-    alloc_reserve(trace->vertices, &trace->capacity, trace->n_vertices + 1, sizeof(Vertex));
   trace->vertices[trace->n_vertices++] = (Vertex){x, y};
 }
 
@@ -123,5 +122,5 @@ trace_simplify(Trace* trace, double x_tolerance, double y_tolerance)
 void
 trace_clear(Trace* trace)
 {
-  free(trace->vertices);
+  g_free(trace->vertices);
 }

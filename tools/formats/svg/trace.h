@@ -15,7 +15,6 @@ typedef struct {
 typedef struct {
   Vertex* vertices;
   size_t n_vertices;
-  size_t capacity;
 } Trace;
 
 /// `x` is never negative, and never goes back.
