@@ -2,7 +2,6 @@
 
 #include "host/feature_set.h"
 
-#include "support/alloc.h"
 #include "support/report.h"
 
 #include <glib.h>
@@ -12,36 +11,21 @@
 #include <lv2/state/state.h>
 
 #include <stdarg.h>
-#include <stdlib.h>
 #include <string.h>
 
+/// A URID is a GLib quark, so all instances share one map, which any thread may use.
 static LV2_URID
 map_uri(LV2_URID_Map_Handle handle, const char* uri)
 {
-  FeatureSet* const self = handle;
-  pthread_mutex_lock(&self->uris_lock);
-
-  size_t i = 0;
-  while (i < self->n_uris && strcmp(self->uris[i], uri) != 0) {
-    ++i;
-  }
-  if (i == self->n_uris) {
-    self->uris = alloc_reserve(self->uris, &self->uris_capacity, i + 1, sizeof(char*));
-    self->uris[self->n_uris++] = g_strdup(uri);
-  }
-
-  pthread_mutex_unlock(&self->uris_lock);
-  return (LV2_URID)i + 1;
+  (void)handle;
+  return g_quark_from_string(uri);
 }
 
 static const char*
 unmap_uri(LV2_URID_Unmap_Handle handle, LV2_URID urid)
 {
-  FeatureSet* const self = handle;
-  pthread_mutex_lock(&self->uris_lock);
-  const char* const uri = urid && urid <= self->n_uris ? self->uris[urid - 1] : NULL;
-  pthread_mutex_unlock(&self->uris_lock);
-  return uri;
+  (void)handle;
+  return g_quark_to_string(urid);
 }
 
 __attribute__((format(printf, 3, 0))) static int
@@ -53,10 +37,7 @@ log_vprintf(LV2_Log_Handle handle, LV2_URID type, const char* format, va_list ar
 
   char message[2048] = "";
   const int length = vsnprintf(message, sizeof(message), format, args);
-  for (size_t end = strlen(message); end && message[end - 1] == '\n'; --end) {
-    message[end - 1] = '\0';
-  }
-  report_warning("the plugin says: %s", message);
+  report_warning("the plugin says: %s", g_strchomp(message));
   return length;
 }
 
@@ -131,7 +112,6 @@ features_init(FeatureSet* features, RunLimits limits)
     .max_frames = (int32_t)limits.max_frames,
     .sequence_size = SEQUENCE_SIZE,
   };
-  pthread_mutex_init(&features->uris_lock, NULL);
   worker_init(&features->worker);
   init_options(features);
   init_list(features, limits.is_fixed);
@@ -141,11 +121,6 @@ void
 features_clear(FeatureSet* features)
 {
   worker_clear(&features->worker);
-  for (size_t i = 0; i < features->n_uris; ++i) {
-    free(features->uris[i]);
-  }
-  free(features->uris);
-  pthread_mutex_destroy(&features->uris_lock);
 }
 
 bool

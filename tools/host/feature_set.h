@@ -12,9 +12,7 @@
 #include <lv2/options/options.h>
 #include <lv2/urid/urid.h>
 
-#include <pthread.h>
 #include <stdbool.h>
-#include <stddef.h>
 #include <stdint.h>
 
 enum {
@@ -40,9 +38,6 @@ typedef struct {
   LV2_Options_Option options[N_HOST_OPTIONS + 1];
   float rate;
   int32_t min_frames, max_frames, sequence_size;
-  pthread_mutex_t uris_lock; ///< Plugins may map from threads of their own
-  char** uris;
-  size_t n_uris, uris_capacity;
 } FeatureSet;
 
 /// `features` must not move afterwards.

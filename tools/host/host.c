@@ -14,26 +14,18 @@
 static char*
 bundle_in(const char* base, const char* folder)
 {
-  char* const manifest = g_strdup_printf("%s/%s/dezip.lv2/manifest.ttl", base, folder);
-  const bool exists = !access(manifest, R_OK);
-  *strrchr(manifest, '/') = '\0';
-  char* const bundle = exists ? realpath(manifest, NULL) : NULL;
-  free(manifest);
-  return bundle;
+  g_autofree char* bundle = g_build_filename(base, folder, "dezip.lv2", NULL);
+  g_autofree char* manifest = g_build_filename(bundle, "manifest.ttl", NULL);
+  return access(manifest, R_OK) ? NULL : realpath(bundle, NULL);
 }
 
 char*
 host_find_bundle(void)
 {
-  char* bundle = NULL;
-  char* const program = realpath("/proc/self/exe", NULL);
-  if (program) {
-    *strrchr(program, '/') = '\0';
-    bundle = bundle_in(program, "lv2");
-    bundle = bundle ? bundle : bundle_in(program, LV2DIR_FROM_BINDIR);
-    free(program);
-  }
-
+  g_autofree char* program = realpath("/proc/self/exe", NULL);
+  g_autofree char* folder = g_path_get_dirname(program ? program : "/");
+  char* bundle = bundle_in(folder, "lv2");
+  bundle = bundle ? bundle : bundle_in(folder, LV2DIR_FROM_BINDIR);
   bundle = bundle ? bundle : bundle_in("", LV2DIR);
   if (!bundle) {
     report_error("cannot find dezip.lv2 in %s; install dezip again", LV2DIR);
@@ -45,41 +37,33 @@ LilvWorld*
 host_load_bundle(const char* folder)
 {
   LilvWorld* const world = lilv_world_new();
-  char* const path = g_strdup_printf("%s/", folder);
+  g_autofree char* path = g_strconcat(folder, "/", NULL);
   LilvNode* const uri = lilv_new_file_uri(world, NULL, path);
   lilv_world_load_bundle(world, uri);
   lilv_node_free(uri);
-  free(path);
   return world;
 }
 
 LilvWorld*
 host_load_own(void)
 {
-  char* const bundle = host_find_bundle();
-  LilvWorld* const world = bundle ? host_load_bundle(bundle) : NULL;
-  free(bundle);
-  return world;
+  g_autofree char* bundle = host_find_bundle();
+  return bundle ? host_load_bundle(bundle) : NULL;
 }
 
 /// Returns a search path with its relative folders made absolute, since lilv crashes on them.
 static char*
 absolute_search_path(const char* path)
 {
-  char* const here = realpath(".", NULL);
-  char* result = g_strdup("");
-  while (*(path += strspn(path, ":"))) {
-    const int length = (int)strcspn(path, ":");
-    const bool is_relative = !strchr("/~$", *path);
-    char* const longer =
-      g_strdup_printf("%s%s%s%s%.*s", result, *result ? ":" : "", is_relative && here ? here : "",
-                      is_relative ? "/" : "", length, path);
-    free(result);
-    result = longer;
-    path += length;
+  g_autofree char* here = g_get_current_dir();
+  g_auto(GStrv) folders = g_strsplit(path, ":", -1);
+  for (char** folder = folders; *folder; ++folder) {
+    if (!strchr("/~$", **folder)) {
+      g_autofree char* relative = *folder;
+      *folder = g_build_filename(here, relative, NULL);
+    }
   }
-  free(here);
-  return result;
+  return g_strjoinv(":", folders);
 }
 
 LilvWorld*
@@ -88,11 +72,10 @@ host_load_installed(void)
   LilvWorld* const world = lilv_world_new();
   const char* const path = getenv("LV2_PATH");
   if (path) {
-    char* const absolute = absolute_search_path(path);
+    g_autofree char* absolute = absolute_search_path(path);
     LilvNode* const value = lilv_new_string(world, absolute);
     lilv_world_set_option(world, LILV_OPTION_LV2_PATH, value);
     lilv_node_free(value);
-    free(absolute);
   }
   lilv_world_load_all(world);
   return world;

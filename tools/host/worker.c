@@ -2,53 +2,17 @@
 
 #include "host/worker.h"
 
-#include <glib.h>
-
 #include <stdint.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum {
   MAX_ROUNDS = 16, ///< A response may schedule more work, but must not hold up the audio for ever
 };
 
-struct Message {
-  Message* next;
-  uint32_t size;
-  uint64_t body[];
-};
-
 static LV2_Worker_Status
-push(void* handle, uint32_t size, const void* data)
+push(void* queue, uint32_t size, const void* data)
 {
-  Queue* const queue = handle;
-  Message* const message = g_malloc0(sizeof(Message) + size);
-  message->size = size;
-  if (data) {
-    memcpy(message->body, data, size);
-  }
-
-  *(queue->last ? &queue->last->next : &queue->first) = message;
-  queue->last = message;
+  g_queue_push_tail(queue, g_bytes_new(data, data ? size : 0));
   return LV2_WORKER_SUCCESS;
-}
-
-/// Empties a queue, and returns what was its first message.
-static Message*
-take(Queue* queue)
-{
-  Message* const first = queue->first;
-  *queue = (Queue){NULL, NULL};
-  return first;
-}
-
-/// Frees a message and returns the next.
-static Message*
-drop(Message* message)
-{
-  Message* const next = message->next;
-  free(message);
-  return next;
 }
 
 void
@@ -68,15 +32,19 @@ void
 worker_flush(Worker* worker)
 {
   const LV2_Worker_Interface* const interface = worker->interface;
-  for (int round = 0; worker->requests.first && round < MAX_ROUNDS; ++round) {
-    for (Message* m = take(&worker->requests); m; m = drop(m)) {
+  for (int round = 0; worker->requests.length && round < MAX_ROUNDS; ++round) {
+    for (guint n_left = worker->requests.length; n_left; --n_left) {
+      g_autoptr(GBytes) request = g_queue_pop_head(&worker->requests);
       if (interface && interface->work) {
-        interface->work(worker->handle, push, &worker->responses, m->size, m->body);
+        interface->work(worker->handle, push, &worker->responses,
+                        (uint32_t)g_bytes_get_size(request), g_bytes_get_data(request, NULL));
       }
     }
-    for (Message* m = take(&worker->responses); m; m = drop(m)) {
+    while (worker->responses.length) {
+      g_autoptr(GBytes) response = g_queue_pop_head(&worker->responses);
       if (interface && interface->work_response) {
-        interface->work_response(worker->handle, m->size, m->body);
+        interface->work_response(worker->handle, (uint32_t)g_bytes_get_size(response),
+                                 g_bytes_get_data(response, NULL));
       }
     }
   }
@@ -94,7 +62,5 @@ worker_end_run(Worker* worker)
 void
 worker_clear(Worker* worker)
 {
-  for (Message* m = take(&worker->requests); m;) {
-    m = drop(m);
-  }
+  g_queue_clear_full(&worker->requests, (GDestroyNotify)g_bytes_unref);
 }

@@ -5,22 +5,16 @@
 #ifndef DEZIP_HOST_WORKER_H
 #define DEZIP_HOST_WORKER_H
 
+#include <glib.h>
 #include <lilv/lilv.h>
 #include <lv2/worker/worker.h>
-
-typedef struct Message Message;
-
-typedef struct {
-  Message* first;
-  Message* last;
-} Queue;
 
 typedef struct {
   LV2_Worker_Schedule schedule;
   const LV2_Worker_Interface* interface; ///< NULL if the plugin has none
   LV2_Handle handle;
-  Queue requests;
-  Queue responses;
+  GQueue requests; ///< Of GBytes, as are the responses
+  GQueue responses;
 } Worker;
 
 /// Prepares `schedule`. `worker` must not move afterwards.

@@ -5,134 +5,148 @@
 #include "support/nearest.h"
 #include "support/report.h"
 
+#include <glib.h>
+
+#include <getopt.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-static const Option help_options[] = {
-  {ARGS_HELP, 'h', "help", NULL, "print this help"},
-  {0},
+enum {
+  FIRST_LONG_CODE = 256, ///< getopt_long() returns this plus an entry's index for its long form
 };
 
-/// Returns option `index` of all the tables in a row, or NULL past the last.
-static const Option*
-option_at(const Syntax* syntax, size_t index)
-{
-  const Option* const tables[] = {syntax->options, syntax->more_options, help_options};
-  for (size_t t = 0; t < sizeof(tables) / sizeof(tables[0]); ++t) {
-    for (const Option* option = tables[t]; option && option->name; ++option) {
-      if (!index--) {
-        return option;
-      }
-    }
-  }
-  return NULL;
-}
+static const Option help_option = {ARGS_HELP, 'h', "help", NULL, "print this help"};
 
 static void
 print_help(const Args* args)
 {
   const Syntax* const syntax = args->syntax;
-  printf("Usage: dezip %s %s\n\n%s\nOptions:\n", args->command, syntax->usage, syntax->description);
-
-  const Option* option = NULL;
-  for (size_t i = 0; (option = option_at(syntax, i)); ++i) {
-    char form[64];
-    snprintf(form, sizeof(form), "--%s %s", option->name, option->value ? option->value : "");
-    if (option->letter) {
-      printf("  -%c, %-20s %s\n", option->letter, form, option->help);
-    } else {
-      printf("      %-20s %s\n", form, option->help);
-    }
+  printf("Usage: dezip %s %s\n\n%s\nOptions:\n", args->argv[0], syntax->usage, syntax->description);
+  for (const OptionEntry* entry = args->entries; entry->option; ++entry) {
+    const Option* const option = entry->option;
+    g_autofree char* form = g_strjoin(" ", option->name, option->value, NULL);
+    const char letter[] = {'-', option->letter, ',', '\0'};
+    printf("  %3s --%-18s %s\n", option->letter ? letter : "", form, option->help);
   }
   printf("\nExamples:\n%s", syntax->examples);
 }
 
-/// Finds the option that `word` starts with, and any value that is part of `word`.
-static bool
-match(Args* args, const char* word)
+/// Returns what getopt_long() does, and the entry that it read or found fault with, or NULL.
+static int
+call_getopt(const Args* args, const OptionEntry** found)
 {
-  char name[64];
-  const bool is_long = word[1] == '-';
+  struct option names[ARGS_MAX_OPTIONS + 1] = {{0}};
+  g_autoptr(GString) letters = g_string_new("-:"); // Operands in their order, and no messages
+  for (int i = 0; args->entries[i].option; ++i) {
+    const Option* const option = args->entries[i].option;
+    names[i] = (struct option){option->name, option->value != NULL, NULL, FIRST_LONG_CODE + i};
+    g_string_append(letters, (char[]){option->letter, option->value ? ':' : '\0', '\0'});
+  }
+
+  const int result = getopt_long(args->argc, args->argv, letters->str, names, NULL);
+  const int code = result == '?' || result == ':' ? optopt : result;
+  for (int i = 0; code && args->entries[i].option; ++i) {
+    if (code == FIRST_LONG_CODE + i || code == args->entries[i].option->letter) {
+      *found = &args->entries[i];
+    }
+  }
+  return result;
+}
+
+/** Checks that a long option is spelled out, since the next option added could clash with a
+    shortened one. "-output" is a slip too, and not "-o utput". */
+static bool
+check_spelling(const Args* args, const char* word, bool is_known)
+{
   const int length = (int)strcspn(word, "=");
-  snprintf(name, sizeof(name), "%.*s", length - 1 - is_long, word + 1 + is_long);
-
+  const bool is_long = word[1] == '-';
+  g_autofree char* name = g_strndup(word + 1 + is_long, (size_t)(length - 1 - is_long));
   Nearest nearest = {.typed = name};
-  for (size_t i = 0; (args->option = option_at(args->syntax, i)); ++i) {
-    nearest_offer(&nearest, args->option->name, args->option->name);
+  for (const OptionEntry* entry = args->entries; entry->option; ++entry) {
+    nearest_offer(&nearest, entry->option->name, entry->option->name);
   }
 
-  // "-output" is a slip, not "-o utput".
-  const bool lacks_dash = !is_long && !nearest.distance;
-  for (size_t i = 0; !lacks_dash && (args->option = option_at(args->syntax, i)); ++i) {
-    if (is_long && !strcmp(name, args->option->name)) {
-      args->value = word[length] ? word + length + 1 : NULL;
-      return true;
-    }
-    if (!is_long && word[1] == args->option->letter) {
-      args->value = word[2] ? word + 2 : NULL;
-      return true;
-    }
+  if (is_known && is_long == !nearest.distance) {
+    return true;
   }
-
-  if (nearest_is_close(&nearest)) {
-    return report_error("unknown option %.*s; did you mean --%s?", length, word, nearest.best);
-  }
-  return report_error("unknown option %.*s; see 'dezip %s --help'", length, word, args->command);
+  return nearest_is_close(&nearest)
+           ? report_error("unknown option %.*s; did you mean --%s?", length, word, nearest.best)
+           : report_error("unknown option %.*s; see 'dezip %s --help'", length, word,
+                          args->argv[0]);
 }
 
 static bool
-take_value(Args* args)
+check_value(const Args* args, int result)
 {
   const Option* const option = args->option;
   if (!option->value) {
-    return !args->value || report_error("--%s takes no value", option->name);
+    return result != '?' || report_error("--%s takes no value", option->name);
   }
-  if (!args->value && args->next < args->end) {
-    args->value = *args->next++;
-  }
-  return (args->value && *args->value) ||
+  return (result != ':' && *args->value) ||
          report_error("--%s needs a value: %s", option->name, option->value);
 }
 
 Args
 args_begin(const Syntax* syntax, int argc, char** argv)
 {
-  return (Args){.syntax = syntax, .command = argv[0], .next = argv + 1, .end = argv + argc};
+  Args args = {.syntax = syntax, .argc = argc, .argv = argv};
+  args_add_options(&args, syntax->options, NULL, NULL);
+  args_add_options(&args, syntax->more_options, NULL, NULL);
+  optind = 1;
+  return args;
+}
+
+void
+args_add_options(Args* args, const Option* options, OptionHandler handler, void* state)
+{
+  for (const Option* option = options; option && option->name; ++option) {
+    g_assert(args->n_entries + 1 < ARGS_MAX_OPTIONS);
+    args->entries[args->n_entries++] = (OptionEntry){option, handler, state};
+  }
+  args->entries[args->n_entries] = (OptionEntry){.option = &help_option};
 }
 
 int
 args_next(Args* args)
 {
-  if (args->next < args->end && !args->only_operands && !strcmp(*args->next, "--")) {
-    args->only_operands = true;
-    ++args->next;
-  }
-  if (args->next == args->end) {
-    return ARGS_END;
+  while (!args->only_operands) {
+    const char* const word = args->argv[optind];
+    const OptionEntry* entry = NULL;
+    const int result = call_getopt(args, &entry);
+    args->value = optarg;
+    args->only_operands = result == -1;
+    if (result == 1) {
+      return ARGS_OPERAND;
+    }
+    if (args->only_operands) {
+      break;
+    }
+
+    args->option = entry ? entry->option : NULL;
+    if (!check_spelling(args, word, entry) || !entry || !check_value(args, result) ||
+        (entry->handler && !entry->handler(entry->state, args))) {
+      return ARGS_ERROR;
+    }
+    if (entry->option == &help_option) {
+      print_help(args);
+    }
+    if (!entry->handler) {
+      return entry->option->id;
+    }
   }
 
-  const char* const word = *args->next++;
-  if (args->only_operands || word[0] != '-' || !word[1]) {
-    args->value = word;
-    return ARGS_OPERAND;
-  }
-  if (!match(args, word) || !take_value(args)) {
-    return ARGS_ERROR;
-  }
-  if (args->option->id == ARGS_HELP) {
-    print_help(args);
-  }
-  return args->option->id;
+  args->value = optind < args->argc ? args->argv[optind++] : NULL;
+  return args->value ? ARGS_OPERAND : ARGS_END;
 }
 
 int
 args_usage_error(const Args* args, const char* cause)
 {
   report_error("%s", cause);
-  report_note("usage: dezip %s %s", args->command, args->syntax->usage);
+  report_note("usage: dezip %s %s", args->argv[0], args->syntax->usage);
   return EXIT_USAGE;
 }
 

@@ -1,15 +1,16 @@
 // SPDX-License-Identifier: ISC
 
-// Reads a subcommand's arguments, and prints its help, from one table.
+// Reads a subcommand's arguments, and prints its help, from tables of options.
 
 #ifndef DEZIP_SUPPORT_ARGS_H
 #define DEZIP_SUPPORT_ARGS_H
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 typedef struct {
-  int id;            ///< What args_next() returns for it: 0 or more
+  int id;            ///< 0 or more, and different from the others of its table
   char letter;       ///< The short form, or 0
   const char* name;  ///< Without dashes; NULL ends a table
   const char* value; ///< What help calls its value, or NULL if it takes none
@@ -32,21 +33,41 @@ enum {
   ARGS_ERROR = -4,   ///< The error was reported: exit with EXIT_USAGE
 };
 
+enum {
+  ARGS_MAX_OPTIONS = 64, ///< Of one command
+};
+
+typedef struct Args Args;
+
+/// Stores the option that `args` has just read in `state`, or reports why not.
+typedef bool (*OptionHandler)(void* state, const Args* args);
+
 typedef struct {
+  const Option* option;
+  OptionHandler handler; ///< NULL if args_next() returns the option
+  void* state;
+} OptionEntry;
+
+struct Args {
   const Syntax* syntax;
-  const char* command;
-  char** next;
-  char** end;
+  int argc;
+  char** argv;
+  OptionEntry entries[ARGS_MAX_OPTIONS + 1];
+  size_t n_entries;
   bool only_operands;   ///< After "--"
   const Option* option; ///< The option last read
   const char* value;    ///< Its value, or the operand last read
-} Args;
+};
 
-/// `argv[0]` is the subcommand.
+/// `argv[0]` is the subcommand. One command line can be read at a time.
 Args
 args_begin(const Syntax* syntax, int argc, char** argv);
 
-/// Reads `--name value`, `--name=value`, `-l value`, `-lvalue` or an operand, in any order.
+/// Adds a table of options that args_next() gives to `handler`, and does not return.
+void
+args_add_options(Args* args, const Option* options, OptionHandler handler, void* state);
+
+/// Reads an option or an operand, in any order, and returns the option's id or one of ARGS_*.
 int
 args_next(Args* args);
 

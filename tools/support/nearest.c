@@ -2,18 +2,13 @@
 
 #include "support/nearest.h"
 
-#include <ctype.h>
+#include <glib.h>
+
 #include <string.h>
 
 enum {
   MAX_COMPARED = 255, ///< Bytes of each string that count
 };
-
-static size_t
-least(size_t a, size_t b)
-{
-  return a < b ? a : b;
-}
 
 /// Levenshtein's distance, one row of its table at a time.
 static size_t
@@ -29,9 +24,9 @@ edit_distance(const char* a, const char* b)
   for (size_t i = 0; i < a_length; ++i) {
     size_t diagonal = row[0]++;
     for (size_t j = 0; j < b_length; ++j) {
-      const size_t change = tolower((unsigned char)a[i]) != tolower((unsigned char)b[j]);
+      const size_t change = g_ascii_tolower(a[i]) != g_ascii_tolower(b[j]);
       const size_t above = row[j + 1];
-      row[j + 1] = least(diagonal + change, least(above, row[j]) + 1);
+      row[j + 1] = MIN(diagonal + change, MIN(above, row[j]) + 1);
       diagonal = above;
     }
   }

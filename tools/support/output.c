@@ -7,6 +7,7 @@
 #include <glib.h>
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -58,13 +59,6 @@ guard_temporary(void)
   signal(SIGXFSZ, SIG_IGN);
 }
 
-static const char*
-base_name(const char* path)
-{
-  const char* const slash = strrchr(path, '/');
-  return slash ? slash + 1 : path;
-}
-
 /// Creates the temporary file, with no moment at which a signal could leave it behind.
 static int
 create_temporary(const char* path)
@@ -75,12 +69,10 @@ create_temporary(const char* path)
   sigprocmask(SIG_BLOCK, &all, &before);
   guard_temporary();
 
-  char* const name = g_strdup_printf("%.*s.dezip-XXXXXX", (int)(base_name(path) - path), path);
-  const int fd = mkstemp(name);
-  temporary = fd < 0 ? NULL : name;
-  if (fd < 0) {
-    free(name);
-  }
+  g_autofree char* folder = g_path_get_dirname(path);
+  g_autofree char* name = g_build_filename(folder, ".dezip-XXXXXX", NULL);
+  const int fd = g_mkstemp_full(name, O_RDWR, 0666);
+  temporary = fd < 0 ? NULL : g_steal_pointer(&name);
   sigprocmask(SIG_SETMASK, &before, NULL);
   return fd;
 }
@@ -100,9 +92,9 @@ open_temporary(Output* output, const char* path, const struct stat* old)
     return false;
   }
 
-  const mode_t mask = umask(0);
-  umask(mask);
-  fchmod(fd, old ? old->st_mode & 0777U : 0666U & ~mask);
+  if (old) {
+    fchmod(fd, old->st_mode & 0777U);
+  }
   output->stream = fdopen(fd, "w+b");
   return output->stream;
 }
@@ -207,6 +199,6 @@ output_report(const Output* output, const char* cause)
 const char*
 path_extension(const char* path)
 {
-  const char* const dot = strrchr(base_name(path), '.');
-  return dot ? dot + 1 : "";
+  const char* const dot = strrchr(path, '.');
+  return dot && !strchr(dot, '/') ? dot + 1 : "";
 }

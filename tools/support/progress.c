@@ -2,9 +2,10 @@
 
 #include "support/progress.h"
 
+#include <glib.h>
+
 #include <math.h>
 #include <stdio.h>
-#include <time.h>
 #include <unistd.h>
 
 static const double first_delay = 0.5;
@@ -19,9 +20,7 @@ enum {
 static double
 now(void)
 {
-  struct timespec time;
-  clock_gettime(CLOCK_MONOTONIC, &time);
-  return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+  return (double)g_get_monotonic_time() / G_USEC_PER_SEC;
 }
 
 Progress

@@ -2,6 +2,8 @@
 
 #include "support/report.h"
 
+#include <glib.h>
+
 #include <stdarg.h>
 
 static FILE* redirected;
@@ -12,20 +14,13 @@ static FILE* redirected;
 static void
 put_plain(const char* text, FILE* stream)
 {
-  for (const unsigned char* c = (const unsigned char*)text; *c;) {
-    const size_t expected = *c < 0xC0 ? 1 : *c < 0xE0 ? 2 : *c < 0xF0 ? 3 : 4;
-    size_t length = 1;
-    while (length < expected && c[length] >> 6U == 2) {
-      ++length;
-    }
-
-    const bool is_control = *c < ' ' || (*c >= 0x7F && *c < 0xC0) || (*c == 0xC2 && c[1] < 0xA0);
-    if (is_control || length < expected) {
-      fputc('?', stream);
-    } else {
-      fwrite(c, 1, length, stream);
-    }
-    c += length;
+  for (const char* c = text; *c;) {
+    const gunichar character = g_utf8_get_char_validated(c, -1);
+    const bool is_valid = g_unichar_validate(character);
+    const char* const next = is_valid ? g_utf8_next_char(c) : g_utf8_find_next_char(c, NULL);
+    const bool is_shown = is_valid && !g_unichar_iscntrl(character);
+    fprintf(stream, "%.*s", is_shown ? (int)(next - c) : 1, is_shown ? c : "?");
+    c = next;
   }
 }
 
@@ -59,12 +54,8 @@ report_error(const char* format, ...)
 bool
 report_error_at(const char* file, size_t line, const char* format, ...)
 {
-  char prefix[4200];
-  if (line) {
-    snprintf(prefix, sizeof(prefix), "%s:%zu: ", file, line);
-  } else {
-    snprintf(prefix, sizeof(prefix), "%s: ", file);
-  }
+  g_autofree char* prefix =
+    line ? g_strdup_printf("%s:%zu: ", file, line) : g_strdup_printf("%s: ", file);
 
   va_list args;
   va_start(args, format);
