@@ -68,11 +68,13 @@ cursor_value(const Cursor* cursor, uint64_t frame)
     (double)(frame - cursor->last_frame) / (double)(cursor->next_frame - cursor->last_frame);
 
   // A ramp is straight on its scale. One that touches zero has no octaves to be straight in.
-  const Scale scale = cursor->smoothing.scale;
-  if (scale == SCALE_LOGARITHMIC && from * to > 0.0) {
-    return (float)(from * pow(to / from, u));
+  const DezipScale scale = cursor->smoothing.scale;
+  if (scale == DEZIP_SCALE_LOGARITHMIC && from * to > 0.0) {
+    const double position =
+      dezip_position_from_value(scale, from) + smoothing_distance(&cursor->smoothing, from, to) * u;
+    return (float)dezip_value_from_position(scale, position);
   }
-  if (scale == SCALE_CIRCULAR) {
+  if (scale == DEZIP_SCALE_CIRCULAR) {
     const double value = from + smoothing_distance(&cursor->smoothing, from, to) * u;
     return (float)fmin(fmax(value, -(double)FLT_MAX), (double)FLT_MAX);
   }

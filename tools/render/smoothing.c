@@ -4,10 +4,10 @@
 
 #include "support/report.h"
 
-#include <ctype.h>
+#include <glib.h>
+
 #include <float.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -66,8 +66,9 @@ take_decimal(const Args* args, char* decimal)
 }
 
 bool
-smoothing_take_option(SmoothingOptions* options, const Args* args)
+smoothing_take_option(void* state, const Args* args)
 {
+  SmoothingOptions* const options = state;
   Smoothing* const smoothing = &options->smoothing;
   switch (args->option->id) {
   case OPTION_MODE:
@@ -101,7 +102,7 @@ smoothing_choice_name(const Plugin* plugin, const char* symbol, float value)
 {
   char* const name = port_label(plugin, plugin_port(plugin, symbol), value);
   if (name) {
-    name[0] = (char)tolower((unsigned char)name[0]);
+    name[0] = g_ascii_tolower(name[0]);
   }
   return name;
 }
@@ -109,22 +110,19 @@ smoothing_choice_name(const Plugin* plugin, const char* symbol, float value)
 bool
 smoothing_find_choice(const Plugin* plugin, const char* symbol, const char* name, float* value)
 {
-  char choices[512] = "";
-  char* choice = NULL;
-  for (int i = 0; (choice = smoothing_choice_name(plugin, symbol, (float)i)); ++i) {
-    char number[16];
-    snprintf(number, sizeof(number), "%d", i);
-    const bool is_named = !strcasecmp(name, choice) || !strcmp(name, number);
-
-    const size_t length = strlen(choices);
-    snprintf(choices + length, sizeof(choices) - length, "%s%s", i ? ", " : "", choice);
-    free(choice);
-    if (is_named) {
+  g_autoptr(GString) choices = g_string_new("");
+  for (int i = 0;; ++i) {
+    g_autofree char* choice = smoothing_choice_name(plugin, symbol, (float)i);
+    g_autofree char* number = g_strdup_printf("%d", i);
+    if (!choice) {
+      return report_error("--%s: '%s' is not one of: %s", symbol, name, choices->str);
+    }
+    if (!strcasecmp(name, choice) || !strcmp(name, number)) {
       *value = (float)i;
       return true;
     }
+    g_string_append_printf(choices, "%s%s", i ? ", " : "", choice);
   }
-  return report_error("--%s: '%s' is not one of: %s", symbol, name, choices);
 }
 
 bool
@@ -132,8 +130,14 @@ smoothing_find_scale(SmoothingOptions* options, const Plugin* plugin)
 {
   float scale = 0.0F;
   const bool ok = !options->scale || smoothing_find_choice(plugin, "scale", options->scale, &scale);
-  options->smoothing.scale = (Scale)scale;
+  options->smoothing.scale = (DezipScale)scale;
   return ok;
+}
+
+void
+smoothing_add_options(Args* args, SmoothingOptions* options)
+{
+  args_add_options(args, smoothing_options, smoothing_take_option, options);
 }
 
 void
@@ -154,13 +158,8 @@ double
 smoothing_distance(const Smoothing* smoothing, double from, double to)
 {
   const double span = smoothing->maximum - smoothing->minimum;
-  switch (smoothing->scale) {
-  case SCALE_LOGARITHMIC:
-    // Octaves, except within about 1e-6 of zero, as in the plugins
-    return (asinh(to * 1e6) - asinh(from * 1e6)) / M_LN2;
-  case SCALE_CIRCULAR:
-    return remainder(to - from, span > 0.0 ? span : 360.0);
-  default:
-    return to - from;
-  }
+  const double distance = dezip_position_from_value(smoothing->scale, to) -
+                          dezip_position_from_value(smoothing->scale, from);
+  return smoothing->scale == DEZIP_SCALE_CIRCULAR ? remainder(distance, span > 0.0 ? span : 360.0)
+                                                  : distance;
 }

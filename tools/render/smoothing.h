@@ -9,6 +9,8 @@
 #include "host/instance.h"
 #include "support/args.h"
 
+#include "dezip.h"
+
 #include <stdbool.h>
 
 #define CONTROL_URI "urn:dezip:control"
@@ -18,16 +20,12 @@ enum {
   N_SMOOTHING_OPTIONS = 16,
 };
 
-/// The plugins' values for `scale`.
-typedef enum {
-  SCALE_LINEAR,
-  SCALE_LOGARITHMIC,
-  SCALE_CIRCULAR,
-} Scale;
+#define SCALE_LOGARITHMIC DEZIP_SCALE_LOGARITHMIC
+#define SCALE_CIRCULAR DEZIP_SCALE_CIRCULAR
 
 typedef struct {
   float mode;
-  Scale scale;
+  DezipScale scale;
   double time_ms;
   double fall_time_ms;
   double range;
@@ -51,7 +49,11 @@ smoothing_defaults(void);
 
 /// Takes the option that `args` has just read, which is one of `smoothing_options`.
 bool
-smoothing_take_option(SmoothingOptions* options, const Args* args);
+smoothing_take_option(void* state, const Args* args);
+
+/// Has `args` read the shared options into `options`.
+void
+smoothing_add_options(Args* args, SmoothingOptions* options);
 
 /// Finds a value of `mode` or `scale` by its label or number, or reports the choices.
 bool

@@ -11,7 +11,7 @@
 #include <string.h>
 
 enum {
-  OPTION_AUTOMATION = N_SMOOTHING_OPTIONS,
+  OPTION_AUTOMATION,
   OPTION_COLUMNS,
   OPTION_PLUGIN,
   OPTION_PRESET,
@@ -36,18 +36,18 @@ static const Option options[] = {
 };
 
 static const Syntax syntax = {
-  "IN OUT --automation FILE [OPTION]...",
-  "Plays the audio file IN through an LV2 effect while an automation file moves its\n"
-  "controls smoothly, and writes OUT with the same rate, channels and sample format.\n"
-  "Columns are matched to controls by symbol or name. '-' is standard input or output.\n"
-  "\n"
-  "The modes are those of 'dezip smooth'. A DURATION is 50 or 50ms or 0.05s.\n",
-  options,
-  smoothing_options,
-  "  dezip apply in.wav out.wav --automation fade.csv\n"
-  "  dezip apply in.wav steps.wav --automation fade.csv --raw\n"
-  "  dezip apply in.flac out.flac -a sweep.csv --interpolate --set stages=4 \\\n"
-  "      --plugin http://plugin.org.uk/swh-plugins/lowpass_iir\n",
+  .usage = "IN OUT --automation FILE [OPTION]...",
+  .description =
+    "Plays the audio file IN through an LV2 effect while an automation file moves its\n"
+    "controls smoothly, and writes OUT with the same rate, channels and sample format.\n"
+    "Columns are matched to controls by symbol or name. '-' is standard input or output.\n"
+    "\n"
+    "The modes are those of 'dezip smooth'. A DURATION is 50 or 50ms or 0.05s.\n",
+  .options = options,
+  .examples = "  dezip apply in.wav out.wav --automation fade.csv\n"
+              "  dezip apply in.wav steps.wav --automation fade.csv --raw\n"
+              "  dezip apply in.flac out.flac -a sweep.csv --interpolate --set stages=4 \\\n"
+              "      --plugin http://plugin.org.uk/swh-plugins/lowpass_iir\n",
 };
 
 static bool
@@ -61,10 +61,10 @@ take_option(ApplyRequest* request, const Args* args)
   case OPTION_COLUMNS:
   case OPTION_PLUGIN:
   case OPTION_PRESET:
-    if (*strings[id - OPTION_AUTOMATION]) {
+    if (*strings[id]) {
       return report_error("--%s can be given only once", args->option->name);
     }
-    *strings[id - OPTION_AUTOMATION] = args->value;
+    *strings[id] = args->value;
     return true;
   case OPTION_SET:
     request->settings[request->n_settings++] = args->value;
@@ -76,10 +76,8 @@ take_option(ApplyRequest* request, const Args* args)
     return args_count(args, 1, SLICE_MAX_SIZE, &request->slice);
   case OPTION_BLOCK:
     return args_count(args, 1, 65536, &request->block);
-  case OPTION_TAIL:
-    return args_duration(args, 3600e3, &request->tail_ms);
   default:
-    return smoothing_take_option(&request->options, args);
+    return args_duration(args, 3600e3, &request->tail_ms);
   }
 }
 
@@ -111,6 +109,7 @@ apply_parse(ApplyRequest* request, int argc, char** argv)
                             .slice = SLICE_DEFAULT_SIZE};
 
   Args args = args_begin(&syntax, argc, argv);
+  smoothing_add_options(&args, &request->options);
   for (int id = 0; (id = args_next(&args)) != ARGS_END;) {
     if (id == ARGS_OPERAND && request->output) {
       report_error("'%s' is one file too many; name automation with --automation", args.value);

@@ -58,7 +58,7 @@ list_controls(const Plugin* plugin, double rate)
 }
 
 const Port*
-match_control(const Plugin* plugin, const char* name, Origin origin, double rate)
+match_control(const Plugin* plugin, const char* name, Location where, double rate)
 {
   const Port* best = NULL;
   const Port* rival = NULL;
@@ -77,10 +77,10 @@ match_control(const Plugin* plugin, const char* name, Origin origin, double rate
   }
 
   if (best && rival) {
-    report_error_at(origin.file, origin.line, "'%s' could be %s or %s; use the symbol", name,
+    report_error_at(where.file, where.line, "'%s' could be %s or %s; use the symbol", name,
                     best->symbol, rival->symbol);
   } else if (!best) {
-    report_error_at(origin.file, origin.line, "'%.80s' is not a control of %s, which has %s", name,
+    report_error_at(where.file, where.line, "'%.80s' is not a control of %s, which has %s", name,
                     plugin->uri, has_controls ? "these:" : "none");
     list_controls(plugin, rate);
   }
@@ -88,7 +88,7 @@ match_control(const Plugin* plugin, const char* name, Origin origin, double rate
 }
 
 bool
-conversion_find(Conversion* conversion, const Unit* unit, const Port* port, Origin origin)
+conversion_find(Conversion* conversion, const Unit* unit, const Port* port, Location where)
 {
   *conversion = (Conversion){unit, port_unit(port)};
   const Unit* const own = conversion->to;
@@ -97,13 +97,13 @@ conversion_find(Conversion* conversion, const Unit* unit, const Port* port, Orig
     return true;
   }
   if (own || *port->unit) {
-    return report_error_at(origin.file, origin.line, "%s takes %s, not %s", port->symbol,
+    return report_error_at(where.file, where.line, "%s takes %s, not %s", port->symbol,
                            own ? own->symbol : port->unit, unit->symbol);
   }
 
   conversion->from = NULL;
   return unit_goes_without_saying(unit) ||
-         report_error_at(origin.file, origin.line,
+         report_error_at(where.file, where.line,
                          "the plugin does not say that %s is in %s; give plain numbers",
                          port->symbol, unit->symbol);
 }

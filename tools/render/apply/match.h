@@ -15,11 +15,11 @@
 typedef struct {
   const char* file; ///< Or "dezip: --option"
   size_t line;      ///< Or 0
-} Origin;
+} Location;
 
 /// Returns the control input with this symbol or name, or NULL after listing them all.
 const Port*
-match_control(const Plugin* plugin, const char* name, Origin origin, double rate);
+match_control(const Plugin* plugin, const char* name, Location where, double rate);
 
 /// Prints a line for each control input, under an error.
 void
@@ -33,7 +33,7 @@ typedef struct {
 
 /// Finds the conversion from `unit`, which may be NULL, or reports that there is none.
 bool
-conversion_find(Conversion* conversion, const Unit* unit, const Port* port, Origin origin);
+conversion_find(Conversion* conversion, const Unit* unit, const Port* port, Location where);
 
 double
 conversion_apply(Conversion conversion, double value);

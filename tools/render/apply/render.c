@@ -16,7 +16,7 @@ enum {
 typedef struct {
   AudioIn* in;
   AudioOut* out;
-  Player* player;
+  Sequencer* sequencer;
   uint32_t block;
   uint32_t chunk; ///< A multiple of `block`
   uint64_t n_tail;
@@ -29,7 +29,7 @@ typedef struct {
 static void
 watch_latency(Stream* stream)
 {
-  const uint32_t latency = rack_latency(stream->player->rack);
+  const uint32_t latency = insert_latency(stream->sequencer->insert);
   if (!stream->n_played) {
     stream->latency = latency;
   } else if (latency != stream->latency && !stream->has_warned) {
@@ -57,7 +57,7 @@ play_chunk(Stream* stream, float* frames)
   }
 
   for (uint32_t done = 0; done < stream->chunk; done += stream->block) {
-    player_run(stream->player, frames + done * n_channels, stream->block);
+    sequencer_run(stream->sequencer, frames + done * n_channels, stream->block);
   }
   watch_latency(stream);
 
@@ -70,11 +70,11 @@ play_chunk(Stream* stream, float* frames)
 }
 
 bool
-render(AudioIn* in, AudioOut* out, Player* player, uint32_t block, uint64_t n_tail)
+render(AudioIn* in, AudioOut* out, Sequencer* sequencer, uint32_t block, uint64_t n_tail)
 {
   Stream stream = {.in = in,
                    .out = out,
-                   .player = player,
+                   .sequencer = sequencer,
                    .block = block,
                    .chunk = (MIN_CHUNK + block - 1) / block * block,
                    .n_tail = n_tail};

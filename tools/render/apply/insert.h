@@ -2,8 +2,8 @@
 
 // As many instances of an effect as a file's channels need, wired to interleaved audio.
 
-#ifndef DEZIP_RENDER_APPLY_RACK_H
-#define DEZIP_RENDER_APPLY_RACK_H
+#ifndef DEZIP_RENDER_APPLY_INSERT_H
+#define DEZIP_RENDER_APPLY_INSERT_H
 
 #include "host/instance.h"
 
@@ -15,37 +15,37 @@
 typedef struct {
   float* samples;
   uint32_t channel;
-} Wire;
+} Pin;
 
 typedef struct {
   Instance** instances;
   size_t n_instances;
   uint32_t n_channels;
-  Wire* inputs;
+  Pin* inputs;
   size_t n_inputs;
-  Wire* outputs;
+  Pin* outputs;
   size_t n_outputs;
   bool is_folded;       ///< Each pair of outputs is averaged into one channel
   const float* latency; ///< The first instance's port, or NULL
-} Rack;
+} Insert;
 
-/// Reports why the effect does not fit, if so. Clear the rack in either case.
+/// Reports why the effect does not fit, if so. Clear the insert in either case.
 bool
-rack_init(Rack* rack, const Plugin* effect, uint32_t n_channels, RunLimits limits);
+insert_init(Insert* insert, const Plugin* effect, uint32_t n_channels, RunLimits limits);
 
 void
-rack_clear(Rack* rack);
+insert_clear(Insert* insert);
 
 /// Sets a control of every instance.
 void
-rack_set(const Rack* rack, uint32_t port, float value);
+insert_set(const Insert* insert, uint32_t port, float value);
 
 /// Runs every instance, in place.
 void
-rack_run(const Rack* rack, float* frames, uint32_t n_frames);
+insert_run(const Insert* insert, float* frames, uint32_t n_frames);
 
 /// Returns the latency that the effect reported in its last run, in frames.
 uint32_t
-rack_latency(const Rack* rack);
+insert_latency(const Insert* insert);
 
 #endif
