@@ -5,7 +5,7 @@
 #include <lv2/buf-size/buf-size.h>
 #include <lv2/resize-port/resize-port.h>
 
-#include <stddef.h>
+#include <stdlib.h>
 #include <string.h>
 
 const char*
@@ -33,8 +33,9 @@ record_get(LilvWorld* world, const LilvPlugin* plugin, const char* property)
   return value;
 }
 
-bool
-record_lists(LilvWorld* world, const LilvPlugin* plugin, const char* property, const char* symbol)
+/// Whether `symbol` is among the plugin's values for a property.
+static bool
+lists(LilvWorld* world, const LilvPlugin* plugin, const char* property, const char* symbol)
 {
   LilvNode* const predicate = lilv_new_uri(world, property);
   LilvNode* const value = lilv_new_string(world, symbol);
@@ -42,6 +43,45 @@ record_lists(LilvWorld* world, const LilvPlugin* plugin, const char* property, c
   lilv_node_free(value);
   lilv_node_free(predicate);
   return is_listed;
+}
+
+static Handling
+read_handling(LilvWorld* world, const LilvPlugin* twin, const Port* port)
+{
+  if (!port_is_smoothable(port)) {
+    return HANDLING_UNSUITED;
+  }
+  if (!twin || lists(world, twin, RECORD_SMOOTHED, port->symbol)) {
+    return HANDLING_SMOOTHED;
+  }
+  return lists(world, twin, RECORD_EXCLUDED, port->symbol) ? HANDLING_EXCLUDED : HANDLING_UNSUITED;
+}
+
+bool
+record_read(TwinRecord* record, const TwinPair* pair, const Plugin* original)
+{
+  *record = (TwinRecord){.ports = calloc(original->n_ports + 1U, sizeof(PortRecord))};
+  for (; record->ports && record->n_ports < original->n_ports; ++record->n_ports) {
+    const Port* const port = &original->ports[record->n_ports];
+    record->ports[port->index].handling = read_handling(pair->world, pair->twin, port);
+  }
+  return record->ports;
+}
+
+void
+record_clear(TwinRecord* record)
+{
+  free(record->ports);
+}
+
+uint32_t
+record_count(const TwinRecord* record, Handling handling)
+{
+  uint32_t count = 0;
+  for (uint32_t i = 0; i < record->n_ports; ++i) {
+    count += record->ports[i].handling == handling;
+  }
+  return count;
 }
 
 const char*

@@ -1,16 +1,19 @@
 // SPDX-License-Identifier: ISC
 
-/* What dezip records about a wrapped plugin, in its bundle's manifest. The command writes it, and
-   both the command and the wrapper read it. docs/wrap.md describes the format. */
+/* What dezip records about a twin, in its bundle's manifest. The command writes it, and
+   both the command and the twin read it. docs/wrap.md describes the format. */
 
 #ifndef DEZIP_MODEL_RECORD_H
 #define DEZIP_MODEL_RECORD_H
+
+#include "model/pair.h"
+#include "model/plugin.h"
 
 #include <lilv/lilv.h>
 
 #include <stdbool.h>
 
-/// A wrapped plugin's URI is this and then the original's.
+/// A twin's URI is this and then the original's.
 #define WRAP_URI_PREFIX "urn:dezip:wrap:"
 
 #define RECORD_PREFIX "urn:dezip:record#"
@@ -23,7 +26,10 @@ enum {
   RECORD_NEWEST_FORMAT = 1,
 };
 
-/// The ports that follow the original's.
+/// How the symbol of every extra port starts, in any format.
+#define EXTRA_PORT_PREFIX "dezip_"
+
+/// The ports that follow the original's, as ttl/twin.ttl.in describes them.
 typedef enum {
   EXTRA_MODE,
   EXTRA_TIME,
@@ -35,7 +41,38 @@ enum {
   N_EXTRA_PORTS = EXTRA_SLICE + 1,
 };
 
-/// Returns the end of `uri` that is the original's URI, or NULL if it is no wrapped plugin's.
+/// What a twin does with one of its original's ports.
+typedef enum {
+  HANDLING_UNSUITED, ///< Passes it through, for the reason that port_why_unsmoothed() gives
+  HANDLING_SMOOTHED,
+  HANDLING_EXCLUDED, ///< Passes it through at the user's wish
+} Handling;
+
+typedef struct {
+  Handling handling;
+} PortRecord;
+
+typedef struct {
+  PortRecord* ports; ///< By the original's port index
+  uint32_t n_ports;
+} TwinRecord;
+
+/** Reads what the record of the pair's twin says of each port of `original`, which it knows by
+   symbol.
+
+    With no twin, every port that can be is smoothed. Fails only if memory runs out. */
+bool
+record_read(TwinRecord* record, const TwinPair* pair, const Plugin* original);
+
+/// Accepts a record of all zeros.
+void
+record_clear(TwinRecord* record);
+
+/// Returns how many ports are handled in this way.
+uint32_t
+record_count(const TwinRecord* record, Handling handling);
+
+/// Returns the end of `uri` that is the original's URI, or NULL if it is no twin's.
 const char*
 record_original_uri(const char* uri);
 
@@ -46,10 +83,6 @@ record_format(LilvWorld* world, const LilvPlugin* plugin);
 /// Returns the plugin's value for a property, to be freed, or NULL.
 LilvNode*
 record_get(LilvWorld* world, const LilvPlugin* plugin, const char* property);
-
-/// Whether `symbol` is among the plugin's values for a property.
-bool
-record_lists(LilvWorld* world, const LilvPlugin* plugin, const char* property, const char* symbol);
 
 /// Returns what a feature promises, in words, if slicing breaks that promise, or else NULL.
 const char*

@@ -5,7 +5,7 @@
    extension_data() is not told which instance it is for, so all three are always offered, and do
    nothing where the original lacks them. The description declares only the original's. */
 
-#include "wrap/wrapper.h"
+#include "wrap/twin.h"
 
 #include <stddef.h>
 #include <string.h>
@@ -17,14 +17,14 @@ work(LV2_Handle instance,
      uint32_t size,
      const void* data)
 {
-  const Original* const original = &((Wrapper*)instance)->original;
+  const Original* const original = &((Twin*)instance)->original;
   return original->worker.work
            ? original->worker.work(original->handle, respond, handle, size, data)
            : LV2_WORKER_ERR_UNKNOWN;
 }
 
 static void
-resume(Wrapper* self)
+resume(Twin* self)
 {
   if (self->was_sliced) {
     routes_resume(&self->routes);
@@ -32,7 +32,7 @@ resume(Wrapper* self)
 }
 
 static LV2_Worker_Status
-suspend(Wrapper* self, LV2_Worker_Status status)
+suspend(Twin* self, LV2_Worker_Status status)
 {
   if (self->was_sliced) {
     routes_suspend(&self->routes);
@@ -43,7 +43,7 @@ suspend(Wrapper* self, LV2_Worker_Status status)
 static LV2_Worker_Status
 work_response(LV2_Handle instance, uint32_t size, const void* body)
 {
-  Wrapper* const self = instance;
+  Twin* const self = instance;
   if (!self->original.worker.work_response) {
     return LV2_WORKER_ERR_UNKNOWN;
   }
@@ -55,7 +55,7 @@ work_response(LV2_Handle instance, uint32_t size, const void* body)
 static LV2_Worker_Status
 end_run(LV2_Handle instance)
 {
-  Wrapper* const self = instance;
+  Twin* const self = instance;
   if (!self->original.worker.end_run) {
     return LV2_WORKER_SUCCESS;
   }
@@ -71,7 +71,7 @@ save(LV2_Handle instance,
      uint32_t flags,
      const LV2_Feature* const* features)
 {
-  const Original* const original = &((Wrapper*)instance)->original;
+  const Original* const original = &((Twin*)instance)->original;
   return original->state.save
            ? original->state.save(original->handle, store, handle, flags, features)
            : LV2_STATE_SUCCESS;
@@ -84,7 +84,7 @@ restore(LV2_Handle instance,
         uint32_t flags,
         const LV2_Feature* const* features)
 {
-  const Original* const original = &((Wrapper*)instance)->original;
+  const Original* const original = &((Twin*)instance)->original;
   return original->state.restore
            ? original->state.restore(original->handle, retrieve, handle, flags, features)
            : LV2_STATE_SUCCESS;
@@ -93,7 +93,7 @@ restore(LV2_Handle instance,
 static uint32_t
 get_options(LV2_Handle instance, LV2_Options_Option* options)
 {
-  const Original* const original = &((Wrapper*)instance)->original;
+  const Original* const original = &((Twin*)instance)->original;
   return original->options.get ? original->options.get(original->handle, options)
                                : (uint32_t)LV2_OPTIONS_ERR_BAD_KEY;
 }
@@ -101,21 +101,21 @@ get_options(LV2_Handle instance, LV2_Options_Option* options)
 static uint32_t
 set_options(LV2_Handle instance, const LV2_Options_Option* options)
 {
-  const Wrapper* const self = instance;
+  const Twin* const self = instance;
   if (!self->original.options.set) {
     return LV2_OPTIONS_ERR_BAD_KEY;
   }
 
   uint32_t status = LV2_OPTIONS_SUCCESS;
   for (; options->key; ++options) {
-    const LV2_Options_Option one[2] = {offer_correct_option(&self->offer, *options)};
+    const LV2_Options_Option one[2] = {host_features_correct_option(&self->features, *options)};
     status |= self->original.options.set(self->original.handle, one);
   }
   return status;
 }
 
 const void*
-wrapper_extension_data(const char* uri)
+twin_extension_data(const char* uri)
 {
   static const LV2_Worker_Interface worker = {work, work_response, end_run};
   static const LV2_State_Interface state = {save, restore};

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: ISC
 
-// What the wrapper has to do with each of the original's ports.
+// What the twin has to do with each of the original's ports.
 
 #ifndef DEZIP_WRAP_LAYOUT_H
 #define DEZIP_WRAP_LAYOUT_H
 
-#include "model/catalog.h"
+#include "model/record.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -33,8 +33,8 @@ typedef struct {
   uint32_t n_ports;
 } Layout;
 
-/// Reads the ports of an original that has been found. Fails only if memory runs out.
+/// Fails only if memory runs out.
 bool
-layout_read(Layout* layout, const Catalog* catalog, double rate);
+layout_read(Layout* layout, const Plugin* original, const TwinRecord* record, double rate);
 
 #endif

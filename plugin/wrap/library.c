@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: ISC
 
-// The binary's entry point. Every wrapped bundle has the same binary, and its manifest has the URI.
+// The binary's entry point. Every twin bundle has the same binary, and its manifest has the URI.
 
-#include "model/catalog.h"
-#include "wrap/wrapper.h"
+#include "model/pair.h"
+#include "wrap/twin.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -54,8 +54,8 @@ library_for(const char* uri)
     memcpy(self->uri, uri, strlen(uri) + 1);
     self->library = (LV2_Lib_Descriptor){self, sizeof(LV2_Lib_Descriptor), cleanup, get_plugin};
     self->plugin = (LV2_Descriptor){
-      self->uri,   wrapper_instantiate, wrapper_connect_port, wrapper_activate,
-      wrapper_run, wrapper_deactivate,  wrapper_cleanup,      wrapper_extension_data,
+      self->uri, twin_instantiate, twin_connect_port, twin_activate,
+      twin_run,  twin_deactivate,  twin_cleanup,      twin_extension_data,
     };
     while (!atomic_compare_exchange_weak(&libraries, &self->next, self)) {
     }
@@ -68,11 +68,10 @@ lv2_lib_descriptor(const char* bundle_path, const LV2_Feature* const* features)
 {
   (void)features;
 
-  Catalog catalog = {0};
-  const Library* const self =
-    catalog_open(&catalog, bundle_path)
-      ? library_for(lilv_node_as_uri(lilv_plugin_get_uri(catalog.wrapped)))
-      : NULL;
-  catalog_close(&catalog);
+  TwinPair pair = {0};
+  const Library* const self = pair_open(&pair, bundle_path)
+                                ? library_for(lilv_node_as_uri(lilv_plugin_get_uri(pair.twin)))
+                                : NULL;
+  pair_close(&pair);
   return self ? &self->library : NULL;
 }

@@ -4,10 +4,10 @@
 
 #include "commands/commands.h"
 
-#include "formats/twin/verdict.h"
+#include "formats/twin/refusal.h"
 #include "host/host.h"
-#include "host/plugin.h"
-#include "model/catalog.h"
+#include "model/pair.h"
+#include "model/plugin.h"
 #include "model/record.h"
 #include "support/args.h"
 #include "support/report.h"
@@ -65,21 +65,13 @@ print_fields(const char* const fields[4])
   }
 }
 
-static bool
-is_smoothed(const Catalog* catalog, const Port* port)
-{
-  return catalog->wrapped
-           ? record_lists(catalog->world, catalog->wrapped, RECORD_SMOOTHED, port->symbol)
-           : !verdict_on_port(port);
-}
-
 static void
-print_controls(const Catalog* catalog, const Plugin* plugin)
+print_controls(const TwinRecord* record, const Plugin* plugin)
 {
   for (const Port* port = plugin->ports; port < plugin->ports + plugin->n_ports; ++port) {
     if (port_is_control_input(port)) {
-      const char* const reason = verdict_on_port(port);
-      char* const remark = is_smoothed(catalog, port)
+      const char* const reason = port_why_unsmoothed(port);
+      char* const remark = record->ports[port->index].handling == HANDLING_SMOOTHED
                              ? g_strdup_printf("smoothed")
                              : g_strdup_printf("left alone: %s", reason ? reason : "excluded");
       print_fields((const char*[]){"", port->symbol, port->name, remark});
@@ -90,63 +82,65 @@ print_controls(const Catalog* catalog, const Plugin* plugin)
 
 /// Returns a remark, to be freed, and sets `state`. `plugin` is NULL if the original is gone.
 static char*
-assess(Catalog* catalog, const Plugin* plugin, const char** state)
+assess(TwinPair* pair, const Plugin* plugin, const TwinRecord* record, const char** state)
 {
   char* remark = NULL;
-  *state = catalog->wrapped ? "wrapped" : "ready";
-  if (catalog->wrapped && record_format(catalog->world, catalog->wrapped) > RECORD_NEWEST_FORMAT) {
+  *state = pair->twin ? "wrapped" : "ready";
+  if (pair->twin && record_format(pair->world, pair->twin) > RECORD_NEWEST_FORMAT) {
     return g_strdup_printf("by a newer dezip");
   }
 
-  const char* const fault = catalog->wrapped ? catalog_check(catalog) : NULL;
+  const char* const fault = pair->twin ? pair_check(pair) : NULL;
   if (fault || !plugin) {
     *state = "stale";
     return g_strdup_printf("the original %s; %s", fault ? fault : "is gone",
                            plugin ? "wrap it again" : "install it, or unwrap it");
   }
-  if (!catalog->wrapped && (remark = verdict_on_plugin(plugin))) {
+  if (!pair->twin && (remark = twin_refusal(plugin))) {
     *state = "refused";
     return remark;
   }
 
-  unsigned n_smoothed = 0;
-  for (uint32_t i = 0; i < plugin->n_ports; ++i) {
-    n_smoothed += is_smoothed(catalog, &plugin->ports[i]);
-  }
+  const unsigned n_smoothed = record_count(record, HANDLING_SMOOTHED);
   return g_strdup_printf("%u control%s %s", n_smoothed, n_smoothed == 1 ? "" : "s",
-                         catalog->wrapped ? "smoothed" : "to smooth");
+                         pair->twin ? "smoothed" : "to smooth");
 }
 
 /// Prints the plugin `uri`, which may be wrapped, installed or both, if it matches the request.
 static bool
 print_plugin(const Request* request, LilvWorld* world, const char* uri)
 {
-  char* const wrapped_uri = g_strdup_printf(WRAP_URI_PREFIX "%s", uri);
-  Catalog catalog = {world, host_lookup(world, wrapped_uri), host_lookup(world, uri)};
-  LilvNode* const node =
-    lilv_plugin_get_name(catalog.original ? catalog.original : catalog.wrapped);
+  char* const twin_uri = g_strdup_printf(WRAP_URI_PREFIX "%s", uri);
+  TwinPair pair = {world, host_lookup(world, twin_uri), host_lookup(world, uri)};
+  LilvNode* const node = lilv_plugin_get_name(pair.original ? pair.original : pair.twin);
   const char* const name = node ? lilv_node_as_string(node) : "";
 
   bool matches = true;
   for (const char* const* word = request->words; *word; ++word) {
     matches =
-      matches && (contains(uri, *word) || contains(name, *word) || !strcmp(wrapped_uri, *word));
+      matches && (contains(uri, *word) || contains(name, *word) || !strcmp(twin_uri, *word));
   }
 
   if (matches) {
-    Plugin* const plugin = catalog.original ? plugin_new(world, catalog.original) : NULL;
+    Plugin* const plugin = pair.original ? plugin_new(world, pair.original) : NULL;
+    TwinRecord record = {0};
+    if (pair.original && !(plugin && record_read(&record, &pair, plugin))) {
+      g_error("out of memory");
+    }
+
     const char* state = NULL;
-    char* const remark = assess(&catalog, plugin, &state);
+    char* const remark = assess(&pair, plugin, &record, &state);
     print_fields((const char*[]){state, uri, name, remark});
     if (plugin && request->shows_controls) {
-      print_controls(&catalog, plugin);
+      print_controls(&record, plugin);
     }
     free(remark);
+    record_clear(&record);
     plugin_free(plugin);
   }
 
   lilv_node_free(node);
-  free(wrapped_uri);
+  free(twin_uri);
   return matches;
 }
 
@@ -158,7 +152,7 @@ print_all(const Request* request)
   bool any = false;
   LILV_FOREACH(plugins, i, plugins)
   {
-    // A wrapped plugin shows on its original's line, unless that is gone.
+    // A twin shows on its original's line, unless that is gone.
     const char* const uri = lilv_node_as_uri(lilv_plugin_get_uri(lilv_plugins_get(plugins, i)));
     const char* const original = record_original_uri(uri);
     if (!original || !host_lookup(world, original)) {

@@ -23,12 +23,12 @@ static const Option options[] = {
 static const Syntax syntax = {
   .usage = "URI... [OPTION]...",
   .description = "Removes bundles that 'dezip wrap' made, and never any other. URI is that of the\n"
-                 "original or of the wrapped plugin.\n",
+                 "original or of the twin.\n",
   .options = options,
   .examples = "  dezip unwrap http://lv2plug.in/plugins/eg-amp\n",
 };
 
-/// Returns the path of the plugin's wrapped bundle, to be freed, or NULL. `world` may be NULL.
+/// Returns the path of the plugin's twin bundle, to be freed, or NULL. `world` may be NULL.
 static char*
 locate(LilvWorld* world, const char* folder, const char* uri)
 {
@@ -50,12 +50,12 @@ unwrap_uri(LilvWorld* world, const char* folder, const char* uri)
                         world ? " or anywhere else that hosts look" : "");
   }
 
-  Catalog catalog = {0};
-  const bool ok = bundle_open_own(&catalog, path, uri) && bundle_remove(path);
+  TwinPair pair = {0};
+  const bool ok = bundle_open_own(&pair, path, uri) && bundle_remove(path);
   if (ok) {
     printf("Removed %s\n", path);
   }
-  catalog_close(&catalog);
+  pair_close(&pair);
   free(path);
   return ok;
 }
@@ -94,7 +94,7 @@ run(Args* args, const char** uris)
   }
 
   if (!*uris) {
-    return args_usage_error(args, "name a wrapped plugin by its URI; 'dezip list' shows them");
+    return args_usage_error(args, "name a twin by its URI; 'dezip list' shows them");
   }
   return unwrap_all(uris, output) ? EXIT_SUCCESS : EXIT_FAILURE;
 }

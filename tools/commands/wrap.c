@@ -8,9 +8,9 @@
 #include "formats/twin/choice.h"
 #include "formats/twin/describe.h"
 #include "formats/twin/install.h"
-#include "formats/twin/verdict.h"
+#include "formats/twin/refusal.h"
 #include "host/host.h"
-#include "host/plugin.h"
+#include "model/plugin.h"
 #include "model/record.h"
 #include "support/args.h"
 #include "support/report.h"
@@ -60,24 +60,21 @@ typedef struct {
 } Context;
 
 static void
-print_result(const Plugin* plugin, const Fate* fates, const char* path)
+print_result(const Plugin* plugin, const TwinRecord* record, const char* path)
 {
-  unsigned counts[FATE_EXCLUDED + 1] = {0};
-  for (uint32_t i = 0; i < plugin->n_ports; ++i) {
-    ++counts[fates[i]];
-  }
-
-  printf("Wrapped %s in %s, smoothing %u control%s", plugin->uri, path, counts[FATE_SMOOTHED],
-         counts[FATE_SMOOTHED] == 1 ? "" : "s");
-  printf(counts[FATE_EXCLUDED] ? " (%u excluded)\n" : "\n", counts[FATE_EXCLUDED]);
+  const unsigned n_smoothed = record_count(record, HANDLING_SMOOTHED);
+  const unsigned n_excluded = record_count(record, HANDLING_EXCLUDED);
+  printf("Wrapped %s in %s, smoothing %u control%s", plugin->uri, path, n_smoothed,
+         n_smoothed == 1 ? "" : "s");
+  printf(n_excluded ? " (%u excluded)\n" : "\n", n_excluded);
   fflush(stdout);
-  if (!counts[FATE_SMOOTHED]) {
+  if (!n_smoothed) {
     report_warning("%s has no control to smooth, so wrapping it changes nothing", plugin->uri);
   }
 }
 
 static void
-warn_of_twin(LilvWorld* world, const char* uri, const char* path)
+warn_of_other_copy(LilvWorld* world, const char* uri, const char* path)
 {
   char* const other = bundle_find(world, uri);
   struct stat ours;
@@ -106,28 +103,27 @@ static bool
 wrap_plugin(const Context* context, const Plugin* plugin)
 {
   char* const path = bundle_path(context->folder, plugin->uri);
-  Catalog earlier = {0};
-  Fate* const fates = !bundle_exists(path) || bundle_open_own(&earlier, path, plugin->uri)
-                        ? choice_apply(context->choice, plugin, &earlier)
-                        : NULL;
-  catalog_close(&earlier);
+  TwinPair earlier = {0};
+  TwinRecord record = {0};
+  bool ok = (!bundle_exists(path) || bundle_open_own(&earlier, path, plugin->uri)) &&
+            choice_apply(context->choice, plugin, &earlier, &record);
+  pair_close(&earlier);
 
-  bool ok = false;
-  if (fates) {
+  if (ok) {
     Description description;
-    description_init(&description, plugin, fates);
-    ok = install_bundle(&description, context->binary, path);
+    ok = description_init(&description, plugin, &record) &&
+         install_bundle(&description, context->binary, path);
     description_clear(&description);
   }
   if (ok) {
-    print_result(plugin, fates, path);
-    warn_of_twin(context->world, plugin->uri, path);
+    print_result(plugin, &record, path);
+    warn_of_other_copy(context->world, plugin->uri, path);
   }
   if (ok && context->is_default_folder && getenv("LV2_PATH")) {
     warn_if_unseen(context->folder, plugin->uri);
   }
 
-  free(fates);
+  record_clear(&record);
   free(path);
   return ok;
 }
@@ -145,10 +141,13 @@ wrap_uri(const Context* context, const char* uri)
   }
 
   Plugin* const plugin = plugin_new(context->world, found);
-  char* const refusal = verdict_on_plugin(plugin);
+  if (!plugin) {
+    return report_error("out of memory");
+  }
+
+  g_autofree char* refusal = twin_refusal(plugin);
   const bool ok =
     refusal ? report_error("cannot wrap %s: %s", uri, refusal) : wrap_plugin(context, plugin);
-  free(refusal);
   plugin_free(plugin);
   return ok;
 }

@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <time.h>
 
-#define WRAPPED_URI "urn:dezip:wrap:" IDLE_URI
+#define TWIN_URI "urn:dezip:wrap:" IDLE_URI
 
 enum {
   N_FRAMES = 256,
@@ -79,16 +79,16 @@ main(void)
   setenv("LV2_PATH", BUILD_DIR "/tests/wrap/original:" BUILD_DIR "/tests/wrap/wrapped", 1);
   LilvWorld* const world = host_load_installed();
   const double bare = measure(world, IDLE_URI, 0);
-  const double at_rest = measure(world, WRAPPED_URI, 0) - bare;
+  const double at_rest = measure(world, TWIN_URI, 0) - bare;
 
-  printf("| the wrapper's own cost, %d controls | ns per block of %d | target | |\n",
-         IDLE_N_CONTROLS, N_FRAMES);
+  printf("| the twin's own cost, %d controls | ns per block of %d | target | |\n", IDLE_N_CONTROLS,
+         N_FRAMES);
   printf("| --- | --- | --- | --- |\n");
   printf("| at rest | %.0f | under %d | %s |\n", at_rest, TARGET_NS,
          at_rest < TARGET_NS ? "met" : "**missed**");
-  printf("| one moving, slices of 8 | %.0f | | |\n", measure(world, WRAPPED_URI, 1) - bare);
+  printf("| one moving, slices of 8 | %.0f | | |\n", measure(world, TWIN_URI, 1) - bare);
   printf("| all moving, slices of 8 | %.0f | | |\n",
-         measure(world, WRAPPED_URI, IDLE_N_CONTROLS) - bare);
+         measure(world, TWIN_URI, IDLE_N_CONTROLS) - bare);
 
   lilv_world_free(world);
   return EXIT_SUCCESS;

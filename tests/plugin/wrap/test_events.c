@@ -2,7 +2,7 @@
 
 // Atom sequences through slices. The probe echoes its input, so the output must equal it.
 
-#include "desk.h"
+#include "fixture_host.h"
 #include "random.h"
 #include "suite.h"
 
@@ -28,7 +28,7 @@ typedef struct {
 static Echo
 echo_open(uint32_t in_capacity, uint32_t out_capacity)
 {
-  const Echo echo = {desk_open_moving(), calloc(sizeof(LV2_Atom) + in_capacity, 1),
+  const Echo echo = {fixture_open_moving(), calloc(sizeof(LV2_Atom) + in_capacity, 1),
                      calloc(sizeof(LV2_Atom) + out_capacity, 1), out_capacity};
   ck_assert(echo.in && echo.out);
   echo.in->atom = (LV2_Atom){sizeof(LV2_Atom_Sequence_Body), echo.probe->sequence_type};
@@ -40,7 +40,7 @@ echo_open(uint32_t in_capacity, uint32_t out_capacity)
 static void
 echo_close(const Echo* echo)
 {
-  desk_close(echo->probe);
+  fixture_close(echo->probe);
   free(echo->out);
   free(echo->in);
 }
@@ -67,7 +67,7 @@ static void
 append_numbered(LV2_Atom_Sequence* sequence, int count)
 {
   for (int i = 0; i < count; ++i) {
-    desk_append(sequence, (int64_t)i * BLOCK / count, (LV2_Atom){sizeof(i), SOME_TYPE}, &i);
+    fixture_append(sequence, (int64_t)i * BLOCK / count, (LV2_Atom){sizeof(i), SOME_TYPE}, &i);
   }
 }
 
@@ -83,7 +83,8 @@ START_TEST(events_keep_their_frames_order_and_bytes)
     for (uint32_t frame = random_below(&random, 9); frame < n_frames && echo.in->atom.size < 16000;
          frame += random_below(&random, 3) * random_below(&random, 12)) {
       const double body[5] = {block, frame, random_between(&random, 0, 1), 1, 2};
-      desk_append(echo.in, frame, (LV2_Atom){random_below(&random, 41), SOME_TYPE + frame}, body);
+      fixture_append(echo.in, frame, (LV2_Atom){random_below(&random, 41), SOME_TYPE + frame},
+                     body);
     }
 
     ck_assert_int_ge(echo_run(&echo, n_frames), (int)n_frames / _i);
@@ -97,8 +98,8 @@ END_TEST
 START_TEST(late_events_go_to_the_last_slice)
 {
   const Echo echo = echo_open(1024, 1024);
-  desk_append(echo.in, BLOCK, (LV2_Atom){1, SOME_TYPE}, "a");
-  desk_append(echo.in, INT64_MAX, (LV2_Atom){1, SOME_TYPE}, "b");
+  fixture_append(echo.in, BLOCK, (LV2_Atom){1, SOME_TYPE}, "a");
+  fixture_append(echo.in, INT64_MAX, (LV2_Atom){1, SOME_TYPE}, "b");
   ck_assert_int_eq(echo_run(&echo, BLOCK), BLOCK / 8);
   check_echoed(&echo);
   echo_close(&echo);
@@ -114,13 +115,13 @@ START_TEST(output_that_strays_from_its_slice_stays_in_order)
   const Echo echo = echo_open(1024, 1024);
   const LV2_Atom atom = {sizeof(int64_t), features_map(&echo.probe->features, LV2_ATOM__Long)};
   for (int i = 0; i < COUNT(events); ++i) {
-    desk_append(echo.in, events[i].frame, atom, &events[i].delay);
+    fixture_append(echo.in, events[i].frame, atom, &events[i].delay);
   }
   echo_run(&echo, BLOCK);
 
   lv2_atom_sequence_clear(echo.in);
   for (int i = 0; i < COUNT(events); ++i) {
-    desk_append(echo.in, events[i].expected, atom, &events[i].delay);
+    fixture_append(echo.in, events[i].expected, atom, &events[i].delay);
   }
   check_echoed(&echo);
   echo_close(&echo);
@@ -169,10 +170,10 @@ START_TEST(a_huge_input_is_run_whole)
   check_echoed(&echo);
 
   // The control keeps its pace: a third of the way from 0.25 to 1 in each block.
-  ck_assert_double_eq_tol(desk_signal(echo.probe, PROBE_TRACE)[0], 0.5, 1e-6);
+  ck_assert_double_eq_tol(fixture_signal(echo.probe, PROBE_TRACE)[0], 0.5, 1e-6);
   lv2_atom_sequence_clear(echo.in);
   ck_assert_int_eq(echo_run(&echo, BLOCK), BLOCK / 8);
-  ck_assert_double_eq_tol(desk_signal(echo.probe, PROBE_TRACE)[BLOCK - 1], 0.75, 1e-6);
+  ck_assert_double_eq_tol(fixture_signal(echo.probe, PROBE_TRACE)[BLOCK - 1], 0.75, 1e-6);
   echo_close(&echo);
 }
 END_TEST
@@ -213,13 +214,13 @@ START_TEST(a_response_adds_to_the_output_after_the_run)
   const LV2_Atom number = {sizeof(int32_t), features_map(&echo.probe->features, LV2_ATOM__Int)};
   append_numbered(echo.in, _i);
   const uint32_t echoed_size = echo.in->atom.size;
-  desk_append(echo.in, 1000, number, &(int32_t){5});
-  desk_append(echo.in, 1010, number, &(int32_t){6});
+  fixture_append(echo.in, 1000, number, &(int32_t){5});
+  fixture_append(echo.in, 1010, number, &(int32_t){6});
   ck_assert_int_eq(echo_run(&echo, BLOCK), BLOCK / 8);
 
   echo.in->atom.size = echoed_size;
-  desk_append(echo.in, BLOCK - 1, number, &(int32_t){25});
-  desk_append(echo.in, BLOCK - 1, number, &(int32_t){36});
+  fixture_append(echo.in, BLOCK - 1, number, &(int32_t){25});
+  fixture_append(echo.in, BLOCK - 1, number, &(int32_t){36});
   check_echoed(&echo);
   echo_close(&echo);
 }

@@ -2,7 +2,7 @@
 
 // Features, options, latency, the worker, state and presets.
 
-#include "desk.h"
+#include "fixture_host.h"
 #include "host/host.h"
 #include "host/preset.h"
 #include "suite.h"
@@ -26,7 +26,7 @@ static void
 send_work(Instance* probe, int32_t number)
 {
   const LV2_Atom atom = {sizeof(number), features_map(&probe->features, LV2_ATOM__Int)};
-  desk_append(probe->buffers[PROBE_EVENTS_IN], 20, atom, &number);
+  fixture_append(probe->buffers[PROBE_EVENTS_IN], 20, atom, &number);
   instance_run(probe, 64);
   instance_run(probe, 64);
 }
@@ -34,18 +34,18 @@ send_work(Instance* probe, int32_t number)
 START_TEST(promises_that_slices_break_are_withheld)
 {
   const RunLimits limits = {.rate = RATE, .max_frames = 256, .is_fixed = true};
-  Instance* const probe = desk_open_with(_i ? WRAPPED(PROBE_URI) : PROBE_URI, limits);
+  Instance* const probe = fixture_open_with(_i ? TWIN(PROBE_URI) : PROBE_URI, limits);
   instance_run(probe, 256);
   ck_assert_float_eq(probe->controls[PROBE_N_PROMISES], _i ? 0.0F : 2.0F);
   ck_assert_float_eq(probe->controls[PROBE_MIN_BLOCK], _i ? 1.0F : 256.0F);
   ck_assert_float_eq(probe->controls[PROBE_MAX_BLOCK], 256.0F);
-  desk_close(probe);
+  fixture_close(probe);
 }
 END_TEST
 
 START_TEST(options_pass_both_ways)
 {
-  Instance* const probe = desk_open_moving();
+  Instance* const probe = fixture_open_moving();
   const LV2_Options_Interface* const interface =
     lilv_instance_get_extension_data(probe->lilv, LV2_OPTIONS__interface);
   LV2_Handle handle = lilv_instance_get_handle(probe->lilv);
@@ -65,34 +65,34 @@ START_TEST(options_pass_both_ways)
   ck_assert_uint_eq(interface->set(handle, options), LV2_OPTIONS_ERR_BAD_KEY);
   ck_assert_uint_eq(interface->get(handle, options), LV2_OPTIONS_SUCCESS);
   ck_assert_int_eq(*(const int32_t*)options[0].value, 7);
-  desk_close(probe);
+  fixture_close(probe);
 }
 END_TEST
 
 START_TEST(latency_is_the_originals)
 {
-  Instance* const probe = desk_open(WRAPPED(PROBE_URI));
+  Instance* const probe = fixture_open(TWIN(PROBE_URI));
   ck_assert_uint_eq(lilv_plugin_get_latency_port_index(probe->plugin->lilv), PROBE_LATENCY);
   instance_run(probe, 0);
   ck_assert_float_eq(probe->controls[PROBE_LATENCY], PROBE_LATENCY_FRAMES);
-  desk_close(probe);
+  fixture_close(probe);
 }
 END_TEST
 
 START_TEST(work_is_done_and_every_run_is_ended_once)
 {
-  Instance* const probe = _i ? desk_open_moving() : desk_open(WRAPPED(PROBE_URI));
+  Instance* const probe = _i ? fixture_open_moving() : fixture_open(TWIN(PROBE_URI));
   send_work(probe, 12);
   ck_assert_float_eq(probe->controls[PROBE_NUMBER], 144.0F);
   ck_assert_float_eq(probe->controls[PROBE_N_RUNS], _i ? 1.0F + 16.0F : 2.0F);
   ck_assert_float_eq(probe->controls[PROBE_N_ENDS], probe->controls[PROBE_N_RUNS] - 1.0F);
-  desk_close(probe);
+  fixture_close(probe);
 }
 END_TEST
 
 START_TEST(a_saved_project_comes_back_whole)
 {
-  Instance* const before = desk_open_moving();
+  Instance* const before = fixture_open_moving();
   before->controls[PORT_SLICE] = 3.0F;
   send_work(before, 9);
   FeatureSet* const features = &before->features;
@@ -102,43 +102,43 @@ START_TEST(a_saved_project_comes_back_whole)
   char* const text = lilv_state_to_string(before->plugin->world, &features->map, &features->unmap,
                                           saved, "urn:dezip:test:project", NULL);
   lilv_state_free(saved);
-  desk_close(before);
+  fixture_close(before);
 
-  Instance* const after = desk_open(WRAPPED(PROBE_URI));
+  Instance* const after = fixture_open(TWIN(PROBE_URI));
   LilvState* const state =
     lilv_state_new_from_string(after->plugin->world, &after->features.map, text);
-  ck_assert_str_eq(lilv_node_as_uri(lilv_state_get_plugin_uri(state)), WRAPPED(PROBE_URI));
+  ck_assert_str_eq(lilv_node_as_uri(lilv_state_get_plugin_uri(state)), TWIN(PROBE_URI));
   instance_restore(after, state);
   instance_run(after, 64);
   ck_assert_float_eq(after->controls[PROBE_NUMBER], 81.0F);
-  ck_assert_float_eq(desk_signal(after, PROBE_TRACE)[0], 1.0F);
+  ck_assert_float_eq(fixture_signal(after, PROBE_TRACE)[0], 1.0F);
   ck_assert_float_eq(after->controls[PORT_TIME], 60000.0F);
   ck_assert_float_eq(after->controls[PORT_SLICE], 3.0F);
   lilv_state_free(state);
   lilv_free(text);
-  desk_close(after);
+  fixture_close(after);
 }
 END_TEST
 
 START_TEST(the_default_state_and_presets_are_the_originals)
 {
-  Instance* const probe = desk_open(WRAPPED(PROBE_URI));
+  Instance* const probe = fixture_open(TWIN(PROBE_URI));
   instance_run(probe, 64);
   ck_assert_float_eq(probe->controls[PROBE_NUMBER], 7.0F);
 
-  LilvNode* const preset = preset_find(probe->plugin->world, WRAPPED(PROBE_URI), "Loud");
+  LilvNode* const preset = preset_find(probe->plugin->world, TWIN(PROBE_URI), "Loud");
   ck_assert(preset && preset_apply(probe->plugin->world, preset, probe));
   instance_run(probe, MAX_BLOCK);
   ck_assert_float_eq(probe->controls[PROBE_NUMBER], 11.0F);
-  ck_assert_float_eq(desk_signal(probe, PROBE_TRACE)[MAX_BLOCK - 1], 0.875F);
+  ck_assert_float_eq(fixture_signal(probe, PROBE_TRACE)[MAX_BLOCK - 1], 0.875F);
   lilv_node_free(preset);
-  desk_close(probe);
+  fixture_close(probe);
 }
 END_TEST
 
 START_TEST(interfaces_that_the_original_lacks_do_nothing)
 {
-  Instance* const idle = desk_open(WRAPPED(IDLE_URI));
+  Instance* const idle = fixture_open(TWIN(IDLE_URI));
   LV2_Handle handle = lilv_instance_get_handle(idle->lilv);
   const LV2_State_Interface* const state =
     lilv_instance_get_extension_data(idle->lilv, LV2_STATE__interface);
@@ -154,14 +154,14 @@ START_TEST(interfaces_that_the_original_lacks_do_nothing)
   ck_assert_int_eq(worker->work_response(handle, 0, NULL), LV2_WORKER_ERR_UNKNOWN);
   ck_assert_int_eq(worker->end_run(handle), LV2_WORKER_SUCCESS);
   ck_assert_ptr_null(lilv_instance_get_extension_data(idle->lilv, "urn:dezip:test:unknown"));
-  desk_close(idle);
+  fixture_close(idle);
 }
 END_TEST
 
 START_TEST(it_needs_only_what_the_original_needs)
 {
-  LilvWorld* const world = desk_load_world();
-  const LilvPlugin* const idle = host_lookup(world, WRAPPED(IDLE_URI));
+  LilvWorld* const world = fixture_load_world();
+  const LilvPlugin* const idle = host_lookup(world, TWIN(IDLE_URI));
   LilvInstance* const instance = lilv_plugin_instantiate(idle, RATE, NULL);
   ck_assert_ptr_nonnull(instance);
   lilv_instance_activate(instance);
@@ -169,7 +169,7 @@ START_TEST(it_needs_only_what_the_original_needs)
   lilv_instance_deactivate(instance);
   lilv_instance_free(instance);
 
-  ck_assert_ptr_null(lilv_plugin_instantiate(host_lookup(world, WRAPPED(PROBE_URI)), RATE, NULL));
+  ck_assert_ptr_null(lilv_plugin_instantiate(host_lookup(world, TWIN(PROBE_URI)), RATE, NULL));
   ck_assert_ptr_null(lilv_plugin_instantiate(idle, NAN, NULL));
   lilv_world_free(world);
 }

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: ISC
 
-// The wrapper does not touch the heap in the audio thread, at rest or in slices.
+// The twin does not touch the heap in the audio thread, at rest or in slices.
 
 #include "allocations.h"
-#include "desk.h"
+#include "fixture_host.h"
 #include "random.h"
 #include "suite.h"
 
@@ -23,13 +23,13 @@ stir(Instance* probe, Random* random, uint32_t n_frames)
     probe->controls[PORT_SLICE] = (float)random_magnitude(random, 1.0, 64.0);
   }
   for (uint32_t frame = 0; frame < n_frames; frame += random_below(random, 100)) {
-    desk_append(probe->buffers[PROBE_EVENTS_IN], frame, (LV2_Atom){4, SOME_TYPE}, &frame);
+    fixture_append(probe->buffers[PROBE_EVENTS_IN], frame, (LV2_Atom){4, SOME_TYPE}, &frame);
   }
 }
 
 START_TEST(the_audio_thread_never_allocates)
 {
-  Instance* const probe = desk_open(WRAPPED(PROBE_URI));
+  Instance* const probe = fixture_open(TWIN(PROBE_URI));
   const LV2_Worker_Interface* const worker = probe->features.worker.interface;
   Random random = {1};
   int n_sliced = 0;
@@ -53,13 +53,13 @@ START_TEST(the_audio_thread_never_allocates)
   }
 
   ck_assert(n_sliced > 100 && n_sliced < 900);
-  desk_close(probe);
+  fixture_close(probe);
 }
 END_TEST
 
 START_TEST(the_count_sees_into_the_wrapper)
 {
-  Instance* const idle = desk_open(WRAPPED(IDLE_URI));
+  Instance* const idle = fixture_open(TWIN(IDLE_URI));
   const LV2_Descriptor* const descriptor = lilv_instance_get_descriptor(idle->lilv);
   char* const bundle = lilv_node_get_path(lilv_plugin_get_bundle_uri(idle->plugin->lilv), NULL);
   LV2_Handle second = descriptor->instantiate(descriptor, RATE, bundle, NULL);
@@ -70,7 +70,7 @@ START_TEST(the_count_sees_into_the_wrapper)
   const unsigned long after = allocations_count();
   ck_assert_uint_gt(after, before);
   lilv_free(bundle);
-  desk_close(idle);
+  fixture_close(idle);
 }
 END_TEST
 

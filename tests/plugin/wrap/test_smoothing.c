@@ -2,7 +2,7 @@
 
 // What the original sees of its controls, and how its runs are cut.
 
-#include "desk.h"
+#include "fixture_host.h"
 #include "random.h"
 #include "suite.h"
 
@@ -20,11 +20,11 @@ smoothstep(double u)
   return u >= 1.0 ? 1.0 : u * u * (3.0 - 2.0 * u);
 }
 
-/// Returns the wrapped probe at rest, on the grid, with `port` at `value` and watched.
+/// Returns the probe's twin at rest, on the grid, with `port` at `value` and watched.
 static Instance*
 open_at(ProbePort port, float value)
 {
-  Instance* const probe = desk_open(WRAPPED(PROBE_URI));
+  Instance* const probe = fixture_open(TWIN(PROBE_URI));
   probe->controls[PROBE_WATCH] = (float)port;
   probe->controls[port] = value;
   instance_run(probe, 0);
@@ -37,7 +37,7 @@ step_to(Instance* probe, ProbePort port, float value)
 {
   probe->controls[port] = value;
   instance_run(probe, MAX_BLOCK);
-  return desk_signal(probe, PROBE_TRACE);
+  return fixture_signal(probe, PROBE_TRACE);
 }
 
 static bool
@@ -50,7 +50,7 @@ static const float odd_levels[] = {0.25F, 0.1F, -0.0F, 1e-42F, 7.0F, -3e38F};
 
 START_TEST(at_rest_it_is_one_run_and_bit_identical)
 {
-  Instance* const bare = desk_open(PROBE_URI);
+  Instance* const bare = fixture_open(PROBE_URI);
   Instance* const wrapped = open_at(PROBE_LEVEL, _i % 2 ? odd_levels[_i / 2] : 0.5F);
   wrapped->controls[PORT_RANGE] = 3e38F;
   bare->controls[PROBE_LEVEL] = odd_levels[_i / 2];
@@ -61,8 +61,8 @@ START_TEST(at_rest_it_is_one_run_and_bit_identical)
   for (int block = 1; block <= 50; ++block) {
     const uint32_t n = block % 10 ? random_below(&random, MAX_BLOCK) : 0;
     for (uint32_t i = 0; i < n; ++i) {
-      desk_signal(bare, PROBE_IN)[i] = (float)random_between(&random, -1.0, 1.0);
-      desk_signal(wrapped, PROBE_IN)[i] = desk_signal(bare, PROBE_IN)[i];
+      fixture_signal(bare, PROBE_IN)[i] = (float)random_between(&random, -1.0, 1.0);
+      fixture_signal(wrapped, PROBE_IN)[i] = fixture_signal(bare, PROBE_IN)[i];
     }
     instance_run(bare, n);
     instance_run(wrapped, n);
@@ -71,8 +71,8 @@ START_TEST(at_rest_it_is_one_run_and_bit_identical)
       ck_assert(same_bits(bare->buffers[port], wrapped->buffers[port], n * sizeof(float)));
     }
   }
-  desk_close(wrapped);
-  desk_close(bare);
+  fixture_close(wrapped);
+  fixture_close(bare);
 }
 END_TEST
 
@@ -89,7 +89,7 @@ START_TEST(each_slice_holds_the_curves_value_at_its_end)
   probe->controls[PORT_SLICE] = slices[_i].port;
 
   // The audio is in place, and no two samples of it are alike.
-  float* const audio = desk_signal(probe, PROBE_OUT);
+  float* const audio = fixture_signal(probe, PROBE_OUT);
   lilv_instance_connect_port(probe->lilv, PROBE_IN, audio);
   for (int i = 0; i < MAX_BLOCK; ++i) {
     audio[i] = (float)i;
@@ -100,11 +100,11 @@ START_TEST(each_slice_holds_the_curves_value_at_its_end)
     const int end = (i / size + 1) * size;
     const int cut = i == last_start ? MAX_BLOCK - i : (i < last_start && !(i % size)) * size;
     ck_assert_double_eq_tol(trace[i], 0.25 + 0.5 * smoothstep((double)end / STEP_FRAMES), 1e-6);
-    ck_assert_float_eq(desk_signal(probe, PROBE_CUTS)[i], (float)cut);
+    ck_assert_float_eq(fixture_signal(probe, PROBE_CUTS)[i], (float)cut);
     ck_assert_float_eq(audio[i], (float)i * trace[i]);
   }
   ck_assert_float_eq(trace[STEP_FRAMES - 1], 0.75F);
-  desk_close(probe);
+  fixture_close(probe);
 }
 END_TEST
 
@@ -129,11 +129,11 @@ play(float* trace, uint64_t seed, uint32_t longest)
       const uint32_t wanted = longest == MAX_BLOCK ? longest : random_below(&blocks, longest + 1);
       const uint32_t n = wanted < end - frame ? wanted : end - frame;
       instance_run(probe, n);
-      memcpy(trace + frame, desk_signal(probe, PROBE_TRACE), n * sizeof(float));
+      memcpy(trace + frame, fixture_signal(probe, PROBE_TRACE), n * sizeof(float));
       frame += n;
     }
   }
-  desk_close(probe);
+  fixture_close(probe);
 }
 
 START_TEST(the_grid_ignores_the_hosts_blocks)
@@ -164,7 +164,7 @@ START_TEST(a_logarithmic_control_moves_evenly_in_octaves)
   for (int octave = 1; octave <= 10; ++octave) {
     ck_assert_double_eq_tol(log2(trace[octave * STEP_FRAMES / 10 - 1] / 20.0), octave, 1e-5);
   }
-  desk_close(probe);
+  fixture_close(probe);
 }
 END_TEST
 
@@ -188,7 +188,7 @@ START_TEST(the_range_is_a_share_of_each_span)
   ck_assert_double_eq_tol(trace[959] / halves[_i].middle, 1.0, 1e-5);
   ck_assert_float_lt(trace[1900], halves[_i].to);
   ck_assert_float_eq(trace[1927], halves[_i].to);
-  desk_close(probe);
+  fixture_close(probe);
 }
 END_TEST
 
@@ -203,7 +203,7 @@ START_TEST(overshoot_stops_at_the_limits)
     n_stopped += trace[i] == 0.0F || trace[i] == 1.0F;
   }
   ck_assert_int_gt(n_stopped, 100);
-  desk_close(probe);
+  fixture_close(probe);
 }
 END_TEST
 
@@ -213,31 +213,31 @@ START_TEST(other_controls_are_left_alone)
   const float value = port == PROBE_WATCH ? (float)PROBE_WATCH : 1.0F;
   Instance* const probe = open_at(port, 0.0F);
   ck_assert_float_eq(step_to(probe, port, value)[0], value);
-  ck_assert_float_eq(desk_signal(probe, PROBE_CUTS)[0], MAX_BLOCK);
-  desk_close(probe);
+  ck_assert_float_eq(fixture_signal(probe, PROBE_CUTS)[0], MAX_BLOCK);
+  fixture_close(probe);
 }
 END_TEST
 
 START_TEST(a_trigger_fires_once_in_a_sliced_block)
 {
-  Instance* const probe = desk_open_moving();
+  Instance* const probe = fixture_open_moving();
   for (int i = 1; i <= 3; ++i) {
     step_to(probe, PROBE_FIRE, 1.0F);
     step_to(probe, PROBE_FIRE, 0.0F);
     ck_assert_float_eq(probe->controls[PROBE_N_FIRED], (float)i);
   }
-  desk_close(probe);
+  fixture_close(probe);
 }
 END_TEST
 
 START_TEST(an_input_survives_sharing_its_float_with_an_output)
 {
-  Instance* const probe = desk_open_moving();
+  Instance* const probe = fixture_open_moving();
   probe->controls[PROBE_WATCH] = PROBE_SIZE;
   lilv_instance_connect_port(probe->lilv, PROBE_LATENCY, &probe->controls[PROBE_SIZE]);
   ck_assert_float_eq(step_to(probe, PROBE_SIZE, 0.5F)[MAX_BLOCK - 1], 0.5F);
   ck_assert_float_eq(probe->controls[PROBE_SIZE], PROBE_LATENCY_FRAMES);
-  desk_close(probe);
+  fixture_close(probe);
 }
 END_TEST
 
@@ -248,7 +248,7 @@ START_TEST(bad_goals_are_ignored)
   probe->controls[PROBE_LEVEL] = 0.75F;
   instance_run(probe, STEP_FRAMES / 2);
   ck_assert_float_eq(step_to(probe, PROBE_LEVEL, NAN)[STEP_FRAMES / 2], 0.75F);
-  desk_close(probe);
+  fixture_close(probe);
 }
 END_TEST
 
@@ -258,23 +258,23 @@ START_TEST(no_time_is_immediate)
   instance_run(probe, 3);
   probe->controls[PORT_TIME] = 0.0F;
   ck_assert_float_eq(step_to(probe, PROBE_LEVEL, 1.0F)[0], 1.0F);
-  ck_assert_float_eq(desk_signal(probe, PROBE_CUTS)[0], MAX_BLOCK);
-  desk_close(probe);
+  ck_assert_float_eq(fixture_signal(probe, PROBE_CUTS)[0], MAX_BLOCK);
+  fixture_close(probe);
 }
 END_TEST
 
 START_TEST(it_starts_where_it_is_told_after_each_activation)
 {
-  Instance* const probe = desk_open_moving();
+  Instance* const probe = fixture_open_moving();
   instance_run(probe, 100);
   lilv_instance_deactivate(probe->lilv);
   probe->controls[PROBE_LEVEL] = 0.125F;
   lilv_instance_activate(probe->lilv);
 
   ck_assert_float_eq(step_to(probe, PROBE_LEVEL, 0.625F)[0], 0.625F);
-  ck_assert_float_eq(desk_signal(probe, PROBE_CUTS)[0], MAX_BLOCK);
+  ck_assert_float_eq(fixture_signal(probe, PROBE_CUTS)[0], MAX_BLOCK);
   ck_assert_float_eq(probe->controls[PROBE_FIRST_LEVEL], 0.125F);
-  desk_close(probe);
+  fixture_close(probe);
 }
 END_TEST
 
@@ -297,7 +297,7 @@ START_TEST(ports_may_move_or_be_unconnected)
   lilv_instance_connect_port(probe->lilv, PROBE_TRACE, trace);
   instance_run(probe, 16);
   ck_assert_double_eq_tol(trace[15], 0.5, 1e-6);
-  desk_close(probe);
+  fixture_close(probe);
 }
 END_TEST
 

@@ -101,7 +101,7 @@ class Unwrap(FixtureTest):
     def test_an_original_is_never_removed(self):
         self.home.originals.rename(self.home.output)
         self.assert_fails("is not wrapped", "unwrap", AMP, "fixture.lv2", "..", "")
-        self.assert_fails("name a wrapped plugin", "unwrap", status=2)
+        self.assert_fails("name a twin", "unwrap", status=2)
 
     def test_a_foreign_bundle_of_the_same_name(self):
         bundle = self.wrap(AMP)

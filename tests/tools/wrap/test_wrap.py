@@ -22,7 +22,7 @@ REFUSALS = {
         (INPUT, "a lv2:InputPort , <http://lv2plug.in/ns/ext/event#EventPort>"),
     "its port 'in' holds atoms that are not a sequence":
         (INPUT, f"a lv2:InputPort , <{ATOM}AtomPort> ; <{ATOM}bufferType> <{ATOM}Double>"),
-    "its port 'dezip_time' has a symbol that the wrapper needs": ('"trim"', '"dezip_time"'),
+    "its port 'dezip_time' has a symbol that the twin needs": ('"trim"', '"dezip_time"'),
     "its description lacks a name or valid ports": (NAME, ""),
 }
 
@@ -161,5 +161,5 @@ class Listing(FixtureTest):
         self.assertEqual(remarks, {
             "level": "smoothed", "pitch": "excluded", "cutoff": "smoothed", "chatty": "a toggle",
             "watch": "an integer", "shape": "an enumeration", "fire": "a trigger",
-            "tempo": "designated for a purpose", "size": "expensive to change",
+            "tempo": "set by the host", "size": "expensive to change",
             "delay": "marked as causing artifacts"})

@@ -2,33 +2,18 @@
 
 #include "formats/turtle/graph.h"
 
-#include "support/alloc.h"
-
 #include <serd/serd.h>
 
 #include <stdint.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-
-static void
-append(Nodes* nodes, const SordNode* node)
-{
-  nodes->items =
-    alloc_reserve(nodes->items, &nodes->capacity, nodes->count + 1, sizeof(const SordNode*));
-  nodes->items[nodes->count++] = node;
-}
 
 bool
-nodes_add(Nodes* nodes, const SordNode* node)
+nodes_add(GPtrArray* nodes, const SordNode* node)
 {
-  for (size_t i = 0; i < nodes->count; ++i) {
-    if (nodes->items[i] == node) { // sord keeps one node for each value
-      return false;
-    }
+  const bool is_new = !g_ptr_array_find(nodes, node, NULL); // sord keeps one node for each value
+  if (is_new) {
+    g_ptr_array_add(nodes, (void*)node);
   }
-  append(nodes, node);
-  return true;
+  return is_new;
 }
 
 const char*
@@ -40,61 +25,48 @@ node_text(const SordNode* node)
 static const SordNode*
 own(Graph* graph, SordNode* node)
 {
-  append(&graph->owned, node);
+  g_ptr_array_add(graph->owned, node);
   return node;
 }
 
 void
 graph_init(Graph* graph)
 {
-  *graph = (Graph){.world = sord_world_new()};
+  *graph =
+    (Graph){.world = sord_world_new(), .owned = g_ptr_array_new(), .files = g_ptr_array_new()};
   graph->model = sord_new(graph->world, SORD_SPO | SORD_OPS, false);
 }
 
 void
 graph_clear(Graph* graph)
 {
-  for (size_t i = 0; i < graph->owned.count; ++i) {
-    sord_node_free(graph->world, (SordNode*)graph->owned.items[i]);
+  for (size_t i = 0; i < graph->owned->len; ++i) {
+    sord_node_free(graph->world, graph->owned->pdata[i]);
   }
-  free(graph->owned.items);
-  free(graph->files.items);
+  g_ptr_array_unref(graph->owned);
+  g_ptr_array_unref(graph->files);
   sord_free(graph->model);
   sord_world_free(graph->world);
-}
-
-/// Reads `turtle`, or with NULL the file at `uri`.
-static bool
-read_document(Graph* graph, const char* uri, const char* turtle)
-{
-  // Each document's blank nodes are its own.
-  char prefix[32];
-  snprintf(prefix, sizeof(prefix), "d%u_", ++graph->n_documents);
-
-  const SerdNode base = serd_node_from_string(SERD_URI, (const uint8_t*)uri);
-  SerdEnv* const env = serd_env_new(&base);
-  SerdReader* const reader = sord_new_reader(graph->model, env, SERD_TURTLE, NULL);
-  serd_reader_add_blank_prefix(reader, (const uint8_t*)prefix);
-  const SerdStatus status = turtle ? serd_reader_read_string(reader, (const uint8_t*)turtle)
-                                   : serd_reader_read_file(reader, base.buf);
-  serd_reader_free(reader);
-  serd_env_free(env);
-  return status <= SERD_FAILURE;
 }
 
 bool
 graph_read_file(Graph* graph, const char* uri)
 {
-  const char* const extension = strrchr(uri, '.');
-  const bool is_turtle = !strncmp(uri, "file:", 5) && extension && !strcmp(extension, ".ttl");
-  return !is_turtle || !nodes_add(&graph->files, graph_uri(graph, uri)) ||
-         read_document(graph, uri, NULL);
-}
+  if (!g_str_has_prefix(uri, "file:") || !g_str_has_suffix(uri, ".ttl") ||
+      !nodes_add(graph->files, graph_uri(graph, uri))) {
+    return true;
+  }
 
-void
-graph_read_text(Graph* graph, const char* turtle)
-{
-  read_document(graph, "file:///", turtle);
+  // Each file's blank nodes are its own.
+  g_autofree char* prefix = g_strdup_printf("d%u_", graph->files->len);
+  const SerdNode base = serd_node_from_string(SERD_URI, (const uint8_t*)uri);
+  SerdEnv* const env = serd_env_new(&base);
+  SerdReader* const reader = sord_new_reader(graph->model, env, SERD_TURTLE, NULL);
+  serd_reader_add_blank_prefix(reader, (const uint8_t*)prefix);
+  const SerdStatus status = serd_reader_read_file(reader, base.buf);
+  serd_reader_free(reader);
+  serd_env_free(env);
+  return status <= SERD_FAILURE;
 }
 
 const SordNode*
@@ -114,6 +86,13 @@ graph_literal(Graph* graph, const char* text, const char* datatype, const char* 
 {
   SordNode* const type = datatype ? (SordNode*)graph_uri(graph, datatype) : NULL;
   return own(graph, sord_new_literal(graph->world, type, (const uint8_t*)text, language));
+}
+
+const SordNode*
+graph_integer(Graph* graph, unsigned long number)
+{
+  g_autofree char* text = g_strdup_printf("%lu", number);
+  return graph_literal(graph, text, "http://www.w3.org/2001/XMLSchema#integer", NULL);
 }
 
 void
@@ -148,13 +127,13 @@ take_one(Graph* graph, const SordNode* subject, const SordNode* predicate, SordQ
   return found;
 }
 
-Nodes
+GPtrArray*
 graph_take(Graph* graph, const SordNode* subject, const char* predicate)
 {
   const SordNode* const key = graph_uri(graph, predicate);
-  Nodes objects = {0};
+  GPtrArray* const objects = g_ptr_array_new();
   for (SordQuad quad = {0}; take_one(graph, subject, key, quad);) {
-    append(&objects, quad[SORD_OBJECT]);
+    g_ptr_array_add(objects, (void*)quad[SORD_OBJECT]);
   }
   return objects;
 }

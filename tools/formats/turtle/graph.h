@@ -6,27 +6,21 @@
 #ifndef DEZIP_FORMATS_TURTLE_GRAPH_H
 #define DEZIP_FORMATS_TURTLE_GRAPH_H
 
+#include <glib.h>
 #include <sord/sord.h>
 
 #include <stdbool.h>
-#include <stddef.h>
-
-typedef struct {
-  const SordNode** items;
-  size_t count, capacity;
-} Nodes;
 
 typedef struct {
   SordWorld* world;
   SordModel* model;
-  Nodes owned;
-  Nodes files; ///< Those that have been read
-  unsigned n_documents;
+  GPtrArray* owned;
+  GPtrArray* files; ///< Those that have been read
 } Graph;
 
-/// Adds a node unless it is there already, and returns whether it did. Free `items` afterwards.
+/// Adds a node unless it is there already, and returns whether it did.
 bool
-nodes_add(Nodes* nodes, const SordNode* node);
+nodes_add(GPtrArray* nodes, const SordNode* node);
 
 const char*
 node_text(const SordNode* node);
@@ -41,9 +35,6 @@ graph_clear(Graph* graph);
 bool
 graph_read_file(Graph* graph, const char* uri);
 
-void
-graph_read_text(Graph* graph, const char* turtle);
-
 const SordNode*
 graph_uri(Graph* graph, const char* uri);
 
@@ -54,6 +45,9 @@ graph_blank(Graph* graph, const char* label);
 const SordNode*
 graph_literal(Graph* graph, const char* text, const char* datatype, const char* language);
 
+const SordNode*
+graph_integer(Graph* graph, unsigned long number);
+
 void
 graph_add(Graph* graph, const SordNode* subject, const char* predicate, const SordNode* object);
 
@@ -61,8 +55,8 @@ graph_add(Graph* graph, const SordNode* subject, const char* predicate, const So
 bool
 graph_has(Graph* graph, const SordNode* subject, const char* predicate, const char* object);
 
-/// Removes the subject's statements with this predicate, and returns their objects.
-Nodes
+/// Removes the subject's statements with this predicate, and returns their objects, to be unreffed.
+GPtrArray*
 graph_take(Graph* graph, const SordNode* subject, const char* predicate);
 
 /// Makes all that is said about `from` be said about `to` instead.

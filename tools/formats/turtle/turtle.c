@@ -14,7 +14,6 @@
 #include <serd/serd.h>
 
 #include <stdint.h>
-#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -32,7 +31,7 @@ typedef struct {
   Graph* graph;
   SerdWriter* serd;
   const char* folder_uri;
-  Nodes subjects; ///< Those written, and those still to be
+  GPtrArray* subjects; ///< Those written, and those still to be
 } Writer;
 
 static SerdNode
@@ -84,7 +83,7 @@ write_subject(Writer* self, const SordNode* subject, int depth)
     } else {
       write_statement(self, quad, flags);
       if (is_described && !graph_has(self->graph, object, LILV_NS_RDF "type", LV2_CORE__Plugin)) {
-        nodes_add(&self->subjects, object);
+        nodes_add(self->subjects, object);
       }
     }
   }
@@ -93,7 +92,7 @@ write_subject(Writer* self, const SordNode* subject, int depth)
 // NOLINTEND(misc-no-recursion)
 
 void
-turtle_write(FILE* file, Graph* graph, const Nodes* subjects, const char* folder_uri)
+turtle_write(FILE* file, Graph* graph, GPtrArray* subjects, const char* folder_uri)
 {
   SerdEnv* const env = serd_env_new(NULL);
   const SerdStyle style = (SerdStyle)(SERD_STYLE_ABBREVIATED | SERD_STYLE_CURIED);
@@ -101,6 +100,7 @@ turtle_write(FILE* file, Graph* graph, const Nodes* subjects, const char* folder
     .graph = graph,
     .serd = serd_writer_new(SERD_TURTLE, style, env, NULL, serd_file_sink, file),
     .folder_uri = folder_uri,
+    .subjects = g_ptr_array_copy(subjects, NULL, NULL),
   };
 
   for (size_t i = 0; i < sizeof(prefixes) / sizeof(prefixes[0]); ++i) {
@@ -109,15 +109,12 @@ turtle_write(FILE* file, Graph* graph, const Nodes* subjects, const char* folder
     serd_writer_set_prefix(self.serd, &name, &uri);
   }
 
-  for (size_t i = 0; i < subjects->count; ++i) {
-    nodes_add(&self.subjects, subjects->items[i]);
-  }
-  for (size_t i = 0; i < self.subjects.count; ++i) {
-    write_subject(&self, self.subjects.items[i], 0);
+  for (size_t i = 0; i < self.subjects->len; ++i) {
+    write_subject(&self, self.subjects->pdata[i], 0);
   }
 
   serd_writer_finish(self.serd);
   serd_writer_free(self.serd);
   serd_env_free(env);
-  free(self.subjects.items);
+  g_ptr_array_unref(self.subjects);
 }

@@ -13,6 +13,6 @@
 
     Files in the folder whose URI is `folder_uri` are named relative to it. */
 void
-turtle_write(FILE* file, Graph* graph, const Nodes* subjects, const char* folder_uri);
+turtle_write(FILE* file, Graph* graph, GPtrArray* subjects, const char* folder_uri);
 
 #endif

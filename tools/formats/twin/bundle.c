@@ -8,8 +8,6 @@
 
 #include <glib.h>
 
-#include <ctype.h>
-#include <dirent.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -49,22 +47,12 @@ bundle_folder(const char* given)
     return NULL;
   }
 
-  char* const folder = given ? g_strdup(given) : g_strdup_printf("%s/" USER_FOLDER, home);
+  g_autofree char* folder = given ? g_strdup(given) : g_build_filename(home, USER_FOLDER, NULL);
   for (size_t end = strlen(folder); end > 1 && folder[end - 1] == '/'; --end) {
     folder[end - 1] = '\0';
   }
-  if (*folder == '/') {
-    return folder;
-  }
-
-  char* const here = realpath(".", NULL);
-  char* const absolute = here ? g_strdup_printf("%s/%s", here, folder) : NULL;
-  if (!here) {
-    report_error("cannot find the current folder: %s", strerror(errno));
-  }
-  free(here);
-  free(folder);
-  return absolute;
+  g_autofree char* here = g_get_current_dir();
+  return g_build_filename(g_path_is_absolute(folder) ? "" : here, folder, NULL);
 }
 
 char*
@@ -76,28 +64,19 @@ bundle_path(const char* folder, const char* uri)
     stem = strchr("/:", *c) && c[1] ? c + 1 : stem;
   }
 
-  char* const name = g_strdup_printf("%.*s", MAX_STEM_LENGTH, stem);
-  for (char* c = name; *c; ++c) {
-    if (!isalnum((unsigned char)*c) && *c != '_') {
-      *c = '-';
-    }
-  }
-  char* const path =
-    g_strdup_printf("%s/dezip-%s-%08" PRIx32 ".lv2", folder, name, bundle_hash(uri));
-  free(name);
-  return path;
+  g_autofree char* name = g_strndup(stem, MAX_STEM_LENGTH);
+  g_strcanon(name, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_", '-');
+  return g_strdup_printf("%s/dezip-%s-%08" PRIx32 ".lv2", folder, name, bundle_hash(uri));
 }
 
 char*
 bundle_find(LilvWorld* world, const char* uri)
 {
-  char* const wrapped_uri = g_strdup_printf(WRAP_URI_PREFIX "%s", uri);
-  const LilvPlugin* const wrapped = host_lookup(world, wrapped_uri);
-  char* const folder =
-    wrapped ? lilv_node_get_path(lilv_plugin_get_bundle_uri(wrapped), NULL) : NULL;
+  g_autofree char* twin_uri = g_strdup_printf(WRAP_URI_PREFIX "%s", uri);
+  const LilvPlugin* const twin = host_lookup(world, twin_uri);
+  char* const folder = twin ? lilv_node_get_path(lilv_plugin_get_bundle_uri(twin), NULL) : NULL;
   char* const path = folder ? bundle_folder(folder) : NULL;
   lilv_free(folder);
-  free(wrapped_uri);
   return path;
 }
 
@@ -109,46 +88,31 @@ bundle_exists(const char* path)
 }
 
 static bool
-is_own_file(const char* name)
-{
-  bool is_own = !strcmp(name, ".") || !strcmp(name, "..");
-  for (const char* const* file = files; *file; ++file) {
-    is_own = is_own || !strcmp(name, *file);
-  }
-  return is_own;
-}
-
-static bool
 holds_only_own_files(const char* path)
 {
-  DIR* const folder = opendir(path);
+  g_autoptr(GDir) folder = g_dir_open(path, 0, NULL);
   if (!folder) {
     return report_error("cannot read %s: %s", path, strerror(errno));
   }
 
-  bool only = true;
-  for (const struct dirent* entry = NULL; only && (entry = readdir(folder));) {
-    only = is_own_file(entry->d_name) ||
-           report_error("leaving %s alone: it holds '%s', which dezip did not put there", path,
-                        entry->d_name);
+  const char* name = NULL;
+  while ((name = g_dir_read_name(folder)) && g_strv_contains(files, name)) {
   }
-  closedir(folder);
-  return only;
+  return !name ||
+         report_error("leaving %s alone: it holds '%s', which dezip did not put there", path, name);
 }
 
 bool
-bundle_open_own(Catalog* catalog, const char* path, const char* uri)
+bundle_open_own(TwinPair* pair, const char* path, const char* uri)
 {
-  struct stat status;
-  if (!lstat(path, &status) && S_ISLNK(status.st_mode)) {
+  if (g_file_test(path, G_FILE_TEST_IS_SYMLINK)) {
     return report_error("leaving %s alone: it is a link, which dezip did not make", path);
   }
 
-  const bool is_wrapped =
-    catalog_open(catalog, path) &&
-    lilv_plugins_size(lilv_world_get_all_plugins(catalog->world)) == 1 &&
-    !strcmp(uri, record_original_uri(lilv_node_as_uri(lilv_plugin_get_uri(catalog->wrapped))));
-  const int format = is_wrapped ? record_format(catalog->world, catalog->wrapped) : 0;
+  const bool is_twin =
+    pair_open(pair, path) && lilv_plugins_size(lilv_world_get_all_plugins(pair->world)) == 1 &&
+    !strcmp(uri, record_original_uri(lilv_node_as_uri(lilv_plugin_get_uri(pair->twin))));
+  const int format = is_twin ? record_format(pair->world, pair->twin) : 0;
   if (!format) {
     return report_error("leaving %s alone: it is not a bundle that dezip made for %s", path, uri);
   }
@@ -164,10 +128,9 @@ bundle_remove(const char* path)
 {
   bool ok = true;
   for (const char* const* name = files; ok && *name; ++name) {
-    char* const file = g_strdup_printf("%s/%s", path, *name);
+    g_autofree char* file = g_strdup_printf("%s/%s", path, *name);
     ok = !unlink(file) || errno == ENOENT ||
          report_error("cannot remove %s: %s", file, strerror(errno));
-    free(file);
   }
   return ok && (!rmdir(path) || report_error("cannot remove %s: %s", path, strerror(errno)));
 }

@@ -1,11 +1,11 @@
 // SPDX-License-Identifier: ISC
 
-// Wrapped bundles on disk. Functions here report their own errors.
+// twin bundles on disk. Functions here report their own errors.
 
 #ifndef DEZIP_FORMATS_TWIN_BUNDLE_H
 #define DEZIP_FORMATS_TWIN_BUNDLE_H
 
-#include "model/catalog.h"
+#include "model/pair.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -23,11 +23,11 @@ bundle_hash(const char* uri);
 char*
 bundle_folder(const char* given);
 
-/// Returns the path in `folder` for the wrapped form of the plugin `uri`, to be freed.
+/// Returns the path in `folder` for the twin of the plugin `uri`, to be freed.
 char*
 bundle_path(const char* folder, const char* uri);
 
-/// Returns the path of the wrapped form of the plugin `uri` in `world`, to be freed, or NULL.
+/// Returns the path of the twin of the plugin `uri` in `world`, to be freed, or NULL.
 char*
 bundle_find(LilvWorld* world, const char* uri);
 
@@ -37,10 +37,10 @@ bundle_exists(const char* path);
 
 /** Opens the bundle at `path` if this dezip may remove it, or else reports why not.
 
-    It must be the wrapped form of `uri`, in a known format, and hold nothing but dezip's files.
-    `catalog` must be all zeros, and be closed afterwards in either case. */
+    It must be the twin of `uri`, in a known format, and hold nothing but dezip's files.
+    `pair` must be all zeros, and be closed afterwards in either case. */
 bool
-bundle_open_own(Catalog* catalog, const char* path, const char* uri);
+bundle_open_own(TwinPair* pair, const char* path, const char* uri);
 
 /// Removes dezip's files in the folder at `path`, and then the folder.
 bool

@@ -2,36 +2,26 @@
 
 #include "formats/twin/choice.h"
 
-#include "formats/twin/verdict.h"
-#include "model/record.h"
-#include "support/alloc.h"
 #include "support/report.h"
 
-#include <glib.h>
-
-#include <stdlib.h>
 #include <string.h>
 
 bool
 choice_add(Choice* choice, const char* list)
 {
-  const size_t n_before = choice->n_symbols;
+  choice->symbols = choice->symbols ? choice->symbols : g_ptr_array_new_with_free_func(g_free);
+  const size_t n_before = choice->symbols->len;
   for (size_t length = 0; *(list += strspn(list, ", ")); list += length) {
     length = strcspn(list, ", ");
-    choice->symbols =
-      alloc_reserve(choice->symbols, &choice->capacity, choice->n_symbols + 1, sizeof(char*));
-    choice->symbols[choice->n_symbols++] = g_strdup_printf("%.*s", (int)length, list);
+    g_ptr_array_add(choice->symbols, g_strndup(list, length));
   }
-  return choice->n_symbols > n_before;
+  return choice->symbols->len > n_before;
 }
 
 void
 choice_clear(Choice* choice)
 {
-  for (size_t i = 0; i < choice->n_symbols; ++i) {
-    free(choice->symbols[i]);
-  }
-  free(choice->symbols);
+  g_clear_pointer(&choice->symbols, g_ptr_array_unref);
 }
 
 static bool
@@ -41,47 +31,49 @@ check_symbol(const Choice* choice, const Plugin* plugin, const char* symbol)
   if (!port) {
     report_error("%s has no control '%s'; these can be smoothed:", plugin->uri, symbol);
     for (const Port* other = plugin->ports; other < plugin->ports + plugin->n_ports; ++other) {
-      if (!verdict_on_port(other)) {
+      if (port_is_smoothable(other)) {
         report_note("%s (%s)", other->symbol, other->name);
       }
     }
     return false;
   }
 
-  const char* const reason = choice->kind == CHOOSE_ONLY ? verdict_on_port(port) : NULL;
+  const char* const reason = choice->kind == CHOOSE_ONLY ? port_why_unsmoothed(port) : NULL;
   return !reason || report_error("cannot smooth '%s' of %s: it is %s", symbol, plugin->uri, reason);
 }
 
 static bool
-is_excluded(const Choice* choice, const Catalog* earlier, const char* symbol)
+is_excluded(const Choice* choice, const Port* port, Handling before)
 {
   if (choice->kind == CHOOSE_AS_BEFORE) {
-    return earlier->wrapped &&
-           record_lists(earlier->world, earlier->wrapped, RECORD_EXCLUDED, symbol);
+    return before == HANDLING_EXCLUDED;
   }
 
-  bool is_named = false;
-  for (size_t i = 0; i < choice->n_symbols; ++i) {
-    is_named = is_named || !strcmp(choice->symbols[i], symbol);
-  }
+  const bool is_named = choice->symbols && g_ptr_array_find_with_equal_func(
+                                             choice->symbols, port->symbol, g_str_equal, NULL);
   return is_named != (choice->kind == CHOOSE_ONLY);
 }
 
-Fate*
-choice_apply(const Choice* choice, const Plugin* plugin, const Catalog* earlier)
+bool
+choice_apply(const Choice* choice,
+             const Plugin* plugin,
+             const TwinPair* earlier,
+             TwinRecord* record)
 {
-  for (size_t i = 0; i < choice->n_symbols; ++i) {
-    if (!check_symbol(choice, plugin, choice->symbols[i])) {
-      return NULL;
+  for (size_t i = 0; choice->symbols && i < choice->symbols->len; ++i) {
+    if (!check_symbol(choice, plugin, choice->symbols->pdata[i])) {
+      return false;
     }
+  }
+  if (!record_read(record, earlier, plugin)) {
+    return report_error("out of memory");
   }
 
-  Fate* const fates = g_new0(Fate, plugin->n_ports);
-  for (uint32_t i = 0; i < plugin->n_ports; ++i) {
-    if (!verdict_on_port(&plugin->ports[i])) {
-      fates[i] =
-        is_excluded(choice, earlier, plugin->ports[i].symbol) ? FATE_EXCLUDED : FATE_SMOOTHED;
+  for (const Port* port = plugin->ports; port < plugin->ports + plugin->n_ports; ++port) {
+    Handling* const handling = &record->ports[port->index].handling;
+    if (port_is_smoothable(port)) {
+      *handling = is_excluded(choice, port, *handling) ? HANDLING_EXCLUDED : HANDLING_SMOOTHED;
     }
   }
-  return fates;
+  return true;
 }

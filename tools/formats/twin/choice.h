@@ -5,11 +5,11 @@
 #ifndef DEZIP_FORMATS_TWIN_CHOICE_H
 #define DEZIP_FORMATS_TWIN_CHOICE_H
 
-#include "host/plugin.h"
-#include "model/catalog.h"
+#include "model/record.h"
+
+#include <glib.h>
 
 #include <stdbool.h>
-#include <stddef.h>
 
 typedef enum {
   CHOOSE_AS_BEFORE, ///< All that an earlier wrapping did not exclude
@@ -21,15 +21,8 @@ typedef enum {
 /// Starts as all zeros.
 typedef struct {
   ChoiceKind kind;
-  char** symbols;
-  size_t n_symbols, capacity;
+  GPtrArray* symbols; ///< NULL until one is added
 } Choice;
-
-typedef enum {
-  FATE_UNSUITED,
-  FATE_SMOOTHED,
-  FATE_EXCLUDED,
-} Fate;
 
 /// Adds symbols that are separated by commas or spaces. Returns false if there are none.
 bool
@@ -38,10 +31,13 @@ choice_add(Choice* choice, const char* list);
 void
 choice_clear(Choice* choice);
 
-/** Returns each port's fate, to be freed, or NULL after reporting a symbol that does not fit.
+/** Fills in how each port is handled, or reports a symbol that does not fit.
 
-    `earlier->wrapped` is the wrapping that this one replaces, or NULL. */
-Fate*
-choice_apply(const Choice* choice, const Plugin* plugin, const Catalog* earlier);
+    `earlier->twin` is the twin that this one replaces, or NULL. Clear the record in either case. */
+bool
+choice_apply(const Choice* choice,
+             const Plugin* plugin,
+             const TwinPair* earlier,
+             TwinRecord* record);
 
 #endif

@@ -5,7 +5,7 @@
 #include "formats/turtle/turtle.h"
 #include "formats/twin/bundle.h"
 #include "formats/twin/extra_ports.h"
-#include "model/record.h"
+#include "formats/twin/write_record.h"
 #include "support/report.h"
 
 #include <glib.h>
@@ -65,16 +65,15 @@ is_kept_class(const char* uri)
 static void
 filter(Graph* graph, const SordNode* subject, const char* predicate, bool (*keep)(const char*))
 {
-  const Nodes objects = graph_take(graph, subject, predicate);
-  for (size_t i = 0; keep && i < objects.count; ++i) {
-    if (keep(node_text(objects.items[i]))) {
-      graph_add(graph, subject, predicate, objects.items[i]);
+  g_autoptr(GPtrArray) objects = graph_take(graph, subject, predicate);
+  for (size_t i = 0; keep && i < objects->len; ++i) {
+    if (keep(node_text(objects->pdata[i]))) {
+      graph_add(graph, subject, predicate, objects->pdata[i]);
     }
   }
-  free(objects.items);
 }
 
-/// Gives what is said about `from` to `to`, less what would not be true of a wrapped plugin.
+/// Gives what is said about `from` to `to`, less what would not be true of a twin.
 static void
 adopt(Graph* graph, const SordNode* from, const SordNode* to)
 {
@@ -91,14 +90,13 @@ static void
 read_manifest_beside(Graph* graph, const char* file_uri)
 {
   const char* const slash = strrchr(file_uri, '/');
-  char* const uri =
+  g_autofree char* uri =
     g_strdup_printf("%.*s/manifest.ttl", slash ? (int)(slash - file_uri) : 0, file_uri);
   char* const path = strncmp(uri, "file:", 5) ? NULL : lilv_file_uri_parse(uri, NULL);
   if (path && !access(path, R_OK)) {
     graph_read_file(graph, uri);
   }
   lilv_free(path);
-  free(uri);
 }
 
 /// Reads the files about a preset or a prototype, which may be in a bundle of its own.
@@ -132,46 +130,41 @@ read_plugin(Graph* graph, const Plugin* original)
   }
 
   const SordNode* const plugin = graph_uri(graph, original->uri);
-  const Nodes prototypes = graph_take(graph, plugin, LV2_CORE__prototype);
-  for (size_t i = 0; i < prototypes.count; ++i) {
-    if (sord_node_get_type(prototypes.items[i]) == SORD_URI) {
-      read_resource(graph, original->world, node_text(prototypes.items[i]));
+  g_autoptr(GPtrArray) prototypes = graph_take(graph, plugin, LV2_CORE__prototype);
+  for (size_t i = 0; i < prototypes->len; ++i) {
+    if (sord_node_get_type(prototypes->pdata[i]) == SORD_URI) {
+      read_resource(graph, original->world, node_text(prototypes->pdata[i]));
     }
-    graph_move(graph, prototypes.items[i], plugin);
+    graph_move(graph, prototypes->pdata[i], plugin);
   }
-  free(prototypes.items);
 }
 
 static void
 rename_plugin(Graph* graph, const SordNode* plugin)
 {
-  const Nodes names = graph_take(graph, plugin, LILV_NS_DOAP "name");
-  for (size_t i = 0; i < names.count; ++i) {
-    char* const name = g_strdup_printf("%s (smoothed)", node_text(names.items[i]));
-    const char* const language = sord_node_get_language(names.items[i]);
+  g_autoptr(GPtrArray) names = graph_take(graph, plugin, LILV_NS_DOAP "name");
+  for (size_t i = 0; i < names->len; ++i) {
+    g_autofree char* name = g_strdup_printf("%s (smoothed)", node_text(names->pdata[i]));
+    const char* const language = sord_node_get_language(names->pdata[i]);
     graph_add(graph, plugin, LILV_NS_DOAP "name", graph_literal(graph, name, NULL, language));
-    free(name);
   }
-  free(names.items);
 }
 
 /// Makes every port a blank node, which the original cannot share, labelled to sort by index.
 static void
 adopt_ports(Graph* graph, const SordNode* plugin)
 {
-  const Nodes ports = graph_take(graph, plugin, LV2_CORE__port);
-  for (size_t i = 0; i < ports.count; ++i) {
+  g_autoptr(GPtrArray) ports = graph_take(graph, plugin, LV2_CORE__port);
+  for (size_t i = 0; i < ports->len; ++i) {
     SordNode* const index =
-      sord_get(graph->model, ports.items[i], graph_uri(graph, LV2_CORE__index), NULL, NULL);
-    char* const label =
+      sord_get(graph->model, ports->pdata[i], graph_uri(graph, LV2_CORE__index), NULL, NULL);
+    g_autofree char* label =
       g_strdup_printf("port%010lu", index ? strtoul(node_text(index), NULL, 10) : 0);
     const SordNode* const port = graph_blank(graph, label);
-    adopt(graph, ports.items[i], port);
+    adopt(graph, ports->pdata[i], port);
     graph_add(graph, plugin, LV2_CORE__port, port);
-    free(label);
     sord_node_free(graph->world, index);
   }
-  free(ports.items);
 }
 
 static void
@@ -187,14 +180,13 @@ adopt_preset(Description* self, const Plugin* original, const char* uri)
   }
 
   // One preset may apply to several plugins, and each of those gets a copy of its own.
-  char* const new_uri =
+  g_autofree char* new_uri =
     g_strdup_printf("urn:dezip:wrap-preset:%08" PRIx32 ":%s", bundle_hash(original->uri), uri);
   const SordNode* const preset = graph_uri(graph, new_uri);
   adopt(graph, from, preset);
   graph_add(graph, preset, RDF_TYPE, graph_uri(graph, LV2_PRESETS__Preset));
   graph_add(graph, preset, LV2_CORE__appliesTo, self->plugin);
-  nodes_add(&self->presets, preset);
-  free(new_uri);
+  nodes_add(self->presets, preset);
 }
 
 static void
@@ -202,78 +194,67 @@ adopt_presets(Description* self, const Plugin* original)
 {
   LilvNode* const preset_class = lilv_new_uri(original->world, LV2_PRESETS__Preset);
   LilvNodes* const presets = lilv_plugin_get_related(original->lilv, preset_class);
-  Nodes distinct = {0};
+  g_autoptr(GPtrArray) distinct = g_ptr_array_new();
   LILV_FOREACH(nodes, i, presets)
   {
     const LilvNode* const preset = lilv_nodes_get(presets, i);
     if (lilv_node_is_uri(preset)) {
-      nodes_add(&distinct, graph_uri(&self->data, lilv_node_as_uri(preset)));
+      nodes_add(distinct, graph_uri(&self->data, lilv_node_as_uri(preset)));
     }
   }
-  for (size_t i = 0; i < distinct.count; ++i) {
-    adopt_preset(self, original, node_text(distinct.items[i]));
+  for (size_t i = 0; i < distinct->len; ++i) {
+    adopt_preset(self, original, node_text(distinct->pdata[i]));
   }
-  free(distinct.items);
   lilv_nodes_free(presets);
   lilv_node_free(preset_class);
 }
 
 static void
-fill_manifest(Description* self, const Plugin* original, const Fate* fates)
+fill_manifest(Description* self, const Plugin* original, const TwinRecord* record)
 {
   Graph* const graph = &self->manifest;
   const SordNode* const plugin = graph_uri(graph, node_text(self->plugin));
-  const char* const bundle = lilv_node_as_uri(lilv_plugin_get_bundle_uri(original->lilv));
-  char* const format = g_strdup_printf("%d", RECORD_NEWEST_FORMAT);
 
   graph_add(graph, plugin, RDF_TYPE, graph_uri(graph, LV2_CORE__Plugin));
   graph_add(graph, plugin, LV2_CORE__binary, graph_uri(graph, HERE WRAPPER_FILE));
   graph_add(graph, plugin, SEE_ALSO, graph_uri(graph, HERE PLUGIN_FILE));
-  graph_add(graph, plugin, RECORD_FORMAT,
-            graph_literal(graph, format, LILV_NS_XSD "integer", NULL));
-  graph_add(graph, plugin, RECORD_BUNDLE, graph_uri(graph, bundle));
-  free(format);
+  write_record(graph, plugin, original, record);
 
-  for (uint32_t i = 0; i < original->n_ports; ++i) {
-    if (fates[i] != FATE_UNSUITED) {
-      graph_add(graph, plugin, fates[i] == FATE_SMOOTHED ? RECORD_SMOOTHED : RECORD_EXCLUDED,
-                graph_literal(graph, original->ports[i].symbol, NULL, NULL));
-    }
-  }
-
-  for (size_t i = 0; i < self->presets.count; ++i) {
-    const SordNode* const preset = graph_uri(graph, node_text(self->presets.items[i]));
+  for (size_t i = 0; i < self->presets->len; ++i) {
+    const SordNode* const preset = graph_uri(graph, node_text(self->presets->pdata[i]));
     graph_add(graph, preset, RDF_TYPE, graph_uri(graph, LV2_PRESETS__Preset));
     graph_add(graph, preset, LV2_CORE__appliesTo, plugin);
     graph_add(graph, preset, SEE_ALSO, graph_uri(graph, HERE PRESETS_FILE));
   }
 }
 
-void
-description_init(Description* description, const Plugin* original, const Fate* fates)
+bool
+description_init(Description* description, const Plugin* original, const TwinRecord* record)
 {
-  *description = (Description){0};
+  *description = (Description){.presets = g_ptr_array_new()};
   Graph* const graph = &description->data;
   graph_init(graph);
   graph_init(&description->manifest);
 
-  char* const uri = g_strdup_printf(WRAP_URI_PREFIX "%s", original->uri);
+  g_autofree char* uri = g_strdup_printf(WRAP_URI_PREFIX "%s", original->uri);
   const SordNode* const plugin = description->plugin = graph_uri(graph, uri);
-  free(uri);
 
   read_plugin(graph, original);
   adopt(graph, graph_uri(graph, original->uri), plugin);
   rename_plugin(graph, plugin);
-  extra_ports_add(graph, plugin, original->n_ports);
+  if (!extra_ports_add(graph, plugin, original->n_ports)) {
+    return false;
+  }
   adopt_ports(graph, plugin);
   adopt_presets(description, original);
-  fill_manifest(description, original, fates);
+  fill_manifest(description, original, record);
+  return true;
 }
 
 void
 description_clear(Description* description)
 {
-  free(description->presets.items);
+  g_ptr_array_unref(description->presets);
   graph_clear(&description->manifest);
   graph_clear(&description->data);
 }
@@ -282,38 +263,25 @@ void
 description_write_manifest(Description* description, FILE* file)
 {
   Graph* const graph = &description->manifest;
-  Nodes subjects = {0};
-  nodes_add(&subjects, graph_uri(graph, node_text(description->plugin)));
-  for (size_t i = 0; i < description->presets.count; ++i) {
-    nodes_add(&subjects, graph_uri(graph, node_text(description->presets.items[i])));
+  g_autoptr(GPtrArray) subjects = g_ptr_array_new();
+  nodes_add(subjects, graph_uri(graph, node_text(description->plugin)));
+  for (size_t i = 0; i < description->presets->len; ++i) {
+    nodes_add(subjects, graph_uri(graph, node_text(description->presets->pdata[i])));
   }
-  turtle_write(file, graph, &subjects, HERE);
-  free(subjects.items);
+  turtle_write(file, graph, subjects, HERE);
 }
 
 void
 description_write_plugin(Description* description, FILE* file)
 {
-  // Validators want every property defined.
-  static const char* const properties[] = {RECORD_FORMAT, RECORD_BUNDLE, RECORD_SMOOTHED,
-                                           RECORD_EXCLUDED, NULL};
-
-  Graph* const graph = &description->data;
-  Nodes subjects = {0};
-  nodes_add(&subjects, description->plugin);
-  for (const char* const* uri = properties; *uri; ++uri) {
-    const SordNode* const property = graph_uri(graph, *uri);
-    graph_add(graph, property, RDF_TYPE, graph_uri(graph, LILV_NS_RDF "Property"));
-    graph_add(graph, property, LILV_NS_RDFS "label",
-              graph_literal(graph, *uri + strlen(RECORD_PREFIX), NULL, NULL));
-    nodes_add(&subjects, property);
-  }
-  turtle_write(file, graph, &subjects, HERE);
-  free(subjects.items);
+  g_autoptr(GPtrArray) subjects = g_ptr_array_new();
+  nodes_add(subjects, description->plugin);
+  write_record_properties(&description->data, subjects);
+  turtle_write(file, &description->data, subjects, HERE);
 }
 
 void
 description_write_presets(Description* description, FILE* file)
 {
-  turtle_write(file, &description->data, &description->presets, HERE);
+  turtle_write(file, &description->data, description->presets, HERE);
 }

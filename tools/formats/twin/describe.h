@@ -1,13 +1,12 @@
 // SPDX-License-Identifier: ISC
 
-// Turns the description of a plugin into that of its wrapped form.
+// Turns the description of a plugin into that of its twin.
 
 #ifndef DEZIP_FORMATS_TWIN_DESCRIBE_H
 #define DEZIP_FORMATS_TWIN_DESCRIBE_H
 
 #include "formats/turtle/graph.h"
-#include "formats/twin/choice.h"
-#include "host/plugin.h"
+#include "model/record.h"
 
 #include <stdio.h>
 
@@ -15,11 +14,12 @@ typedef struct {
   Graph data;     ///< The plugin and its presets
   Graph manifest; ///< What a host reads at start-up, and dezip's record
   const SordNode* plugin;
-  Nodes presets;
+  GPtrArray* presets;
 } Description;
 
-void
-description_init(Description* description, const Plugin* original, const Fate* fates);
+/// Reports its own errors. Clear the description whether or not this succeeds.
+bool
+description_init(Description* description, const Plugin* original, const TwinRecord* record);
 
 void
 description_clear(Description* description);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: ISC
 
-// The description of the ports that the wrapper adds.
+// The description of the ports that a twin adds, which ttl/twin.ttl.in holds.
 
 #ifndef DEZIP_FORMATS_TWIN_EXTRA_PORTS_H
 #define DEZIP_FORMATS_TWIN_EXTRA_PORTS_H
@@ -10,11 +10,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/// Gives `twin` these ports, from index `first` on, or reports why not.
 bool
-extra_ports_contain(const char* symbol);
-
-/// Gives `plugin` these ports, from index `first` on.
-void
-extra_ports_add(Graph* graph, const SordNode* plugin, uint32_t first);
+extra_ports_add(Graph* graph, const SordNode* twin, uint32_t first);
 
 #endif

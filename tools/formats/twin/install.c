@@ -3,7 +3,7 @@
 #include "formats/twin/install.h"
 
 #include "formats/twin/bundle.h"
-#include "model/catalog.h"
+#include "model/pair.h"
 #include "support/report.h"
 
 #include <glib.h>
@@ -64,30 +64,27 @@ write_turtle(const Job* job, const char* name, void (*write_text)(Description*, 
 static bool
 copy_binary(const Job* job)
 {
-  FILE* const from = fopen(job->binary, "rb");
-  if (!from) {
-    return report_error("cannot read %s: %s; install dezip again", job->binary, strerror(errno));
+  g_autofree char* bytes = NULL;
+  g_autoptr(GError) error = NULL;
+  size_t size = 0;
+  if (!g_file_get_contents(job->binary, &bytes, &size, &error)) {
+    return report_error("%s; install dezip again", error->message);
   }
 
-  FILE* const to = create(job, WRAPPER_FILE);
-  char buffer[16384];
-  for (size_t size = 0; to && (size = fread(buffer, 1, sizeof(buffer), from));) {
-    fwrite(buffer, 1, size, to);
+  FILE* const file = create(job, WRAPPER_FILE);
+  if (file) {
+    fwrite(bytes, 1, size, file);
   }
-
-  const bool ok =
-    to && finish(job, to) && (!ferror(from) || report_error("cannot read all of %s", job->binary));
-  fclose(from);
-  return ok;
+  return file && finish(job, file);
 }
 
-/// Reads the new bundle as the wrapper will.
+/// Reads the new bundle as the twin will.
 static bool
 verify(const Job* job)
 {
-  Catalog catalog = {0};
-  const bool fits = catalog_open(&catalog, job->fresh) && !catalog_find_original(&catalog);
-  catalog_close(&catalog);
+  TwinPair pair = {0};
+  const bool fits = pair_open(&pair, job->fresh) && !pair_find_original(&pair);
+  pair_close(&pair);
   return fits || report_error("cannot write %s: the original's description is not all in "
                               "Turtle files that can be copied",
                               job->path);
@@ -118,26 +115,12 @@ write_and_swap(const Job* job)
   }
 
   const bool ok = copy_binary(job) && write_turtle(job, PLUGIN_FILE, description_write_plugin) &&
-                  (!job->description->presets.count ||
+                  (!job->description->presets->len ||
                    write_turtle(job, PRESETS_FILE, description_write_presets)) &&
                   write_turtle(job, MANIFEST_FILE, description_write_manifest) && verify(job) &&
                   swap(job);
   if (bundle_exists(job->fresh)) {
     bundle_remove(job->fresh);
-  }
-  return ok;
-}
-
-/// Makes every folder that leads to `path`.
-static bool
-make_parents(char* path)
-{
-  bool ok = true;
-  for (char* slash = path; ok && (slash = strchr(slash + 1, '/'));) {
-    *slash = '\0';
-    ok = !mkdir(path, 0777) || errno == EEXIST ||
-         report_error("cannot make the folder %s: %s", path, strerror(errno));
-    *slash = '/';
   }
   return ok;
 }
@@ -156,10 +139,12 @@ install_bundle(Description* description, const char* binary, const char* path)
   signal(SIGXFSZ, SIG_IGN);
 
   // Hosts look one folder deep, so none sees a bundle in here.
-  char* const scratch =
-    g_strdup_printf("%.*s/.dezip-XXXXXX", (int)(strrchr(path, '/') - path), path);
+  g_autofree char* folder = g_path_get_dirname(path);
+  g_autofree char* scratch = g_build_filename(folder, ".dezip-XXXXXX", NULL);
   Job job = {.description = description, .binary = binary, .path = path};
-  bool ok = make_parents(scratch) && (mkdtemp(scratch) || fail(&job));
+  bool ok = (!g_mkdir_with_parents(folder, 0777) ||
+             report_error("cannot make the folder %s: %s", folder, strerror(errno))) &&
+            (mkdtemp(scratch) || fail(&job));
   if (ok) {
     job.fresh = g_strdup_printf("%s/new", scratch);
     job.old = g_strdup_printf("%s/old", scratch);
@@ -169,7 +154,6 @@ install_bundle(Description* description, const char* binary, const char* path)
 
   free(job.old);
   free(job.fresh);
-  free(scratch);
   sigprocmask(SIG_SETMASK, &before, NULL);
   return ok;
 }

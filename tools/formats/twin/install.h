@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: ISC
 
-// Puts a wrapped bundle in place, whole or not at all.
+// Puts a twin bundle in place, whole or not at all.
 
 #ifndef DEZIP_FORMATS_TWIN_INSTALL_H
 #define DEZIP_FORMATS_TWIN_INSTALL_H

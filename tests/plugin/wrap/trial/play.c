@@ -46,8 +46,7 @@ static bool
 is_knob(const Port* port)
 {
   const PortRange range = port_range(port, RATE);
-  return port_is_continuous(port) && strncmp(port->symbol, "dezip_", 6) != 0 &&
-         !(port->flags & (PORT_DESIGNATED | PORT_EXPENSIVE | PORT_CAUSES_ARTIFACTS)) &&
+  return port_is_smoothable(port) && strncmp(port->symbol, "dezip_", 6) != 0 &&
          isfinite(range.maximum - range.minimum) && range.minimum < range.maximum;
 }
 
@@ -202,7 +201,7 @@ trial_play(const Plugin* plugin, Manner manner)
   }
   instance_free(instance);
 
-  // Inputs are left out, since a wrapped plugin has four more.
+  // Inputs are left out, since a twin has four more.
   uint64_t hash = 0xCBF29CE484222325U;
   for (uint32_t i = 0; i < self.n_ports; ++i) {
     add_bytes(&hash, &self.hashes[i], self.ports[i].is_input ? 0 : sizeof(uint64_t));

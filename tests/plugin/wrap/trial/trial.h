@@ -5,7 +5,7 @@
 #ifndef DEZIP_TESTS_TRIAL_H
 #define DEZIP_TESTS_TRIAL_H
 
-#include "host/plugin.h"
+#include "model/plugin.h"
 
 #include <stdbool.h>
 
@@ -15,8 +15,8 @@ enum {
 
 typedef struct {
   bool moves;       ///< The continuous controls jump about their ranges
-  bool jumps;       ///< A wrapped plugin's smoothing takes no time
-  bool creeps;      ///< A wrapped plugin slices, yet no control changes
+  bool jumps;       ///< A twin's smoothing takes no time
+  bool creeps;      ///< A twin slices, yet no control changes
   bool chops;       ///< The host itself cuts the blocks on a grid of 8 frames
   bool soils_stack; ///< A local variable that is read before it is written holds NaN
 } Manner;

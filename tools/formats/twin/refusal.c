@@ -1,8 +1,7 @@
 // SPDX-License-Identifier: ISC
 
-#include "formats/twin/verdict.h"
+#include "formats/twin/refusal.h"
 
-#include "formats/twin/extra_ports.h"
 #include "model/record.h"
 
 #include <glib.h>
@@ -72,14 +71,14 @@ check_port(const Plugin* plugin, const Port* port)
   if (port->type == PORT_ATOM && !holds_only_sequences(plugin, port)) {
     return g_strdup_printf("its port '%s' holds atoms that are not a sequence", port->symbol);
   }
-  if (extra_ports_contain(port->symbol)) {
-    return g_strdup_printf("its port '%s' has a symbol that the wrapper needs", port->symbol);
+  if (g_str_has_prefix(port->symbol, EXTRA_PORT_PREFIX)) {
+    return g_strdup_printf("its port '%s' has a symbol that the twin needs", port->symbol);
   }
   return NULL;
 }
 
 char*
-verdict_on_plugin(const Plugin* plugin)
+twin_refusal(const Plugin* plugin)
 {
   if (!plugin->n_ports || !lilv_plugin_verify(plugin->lilv)) {
     return g_strdup_printf("its description lacks a name or valid ports");
@@ -91,31 +90,4 @@ verdict_on_plugin(const Plugin* plugin)
     reason = check_port(plugin, &plugin->ports[i]);
   }
   return reason ? reason : check_binary(plugin);
-}
-
-const char*
-verdict_on_port(const Port* port)
-{
-  static const struct {
-    PortFlag flag;
-    const char* words;
-  } reasons[] = {
-    {PORT_TRIGGER, "a trigger"},
-    {PORT_TOGGLED, "a toggle"},
-    {PORT_ENUMERATION, "an enumeration"},
-    {PORT_INTEGER, "an integer"},
-    {PORT_DESIGNATED, "designated for a purpose"},
-    {PORT_EXPENSIVE, "expensive to change"},
-    {PORT_CAUSES_ARTIFACTS, "marked as causing artifacts"},
-  };
-
-  if (!port_is_control_input(port)) {
-    return "not a control input";
-  }
-  for (size_t i = 0; i < sizeof(reasons) / sizeof(reasons[0]); ++i) {
-    if (port->flags & reasons[i].flag) {
-      return reasons[i].words;
-    }
-  }
-  return NULL;
 }

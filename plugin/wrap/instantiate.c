@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: ISC
 
-// Makes and frees a wrapper, and tells the user what stands in the way.
+// Makes and frees a twin, and tells the user what stands in the way.
 
-#include "model/catalog.h"
+#include "model/pair.h"
 #include "model/record.h"
+#include "wrap/heap.h"
 #include "wrap/layout.h"
-#include "wrap/litter.h"
-#include "wrap/wrapper.h"
+#include "wrap/twin.h"
 
 #include <lv2/core/lv2_util.h>
 #include <lv2/log/logger.h>
@@ -65,10 +65,10 @@ fail_as_stale(const Request* request, const char* fault, const char* detail)
 }
 
 static bool
-find_original(const Request* request, Catalog* catalog)
+find_original(const Request* request, TwinPair* pair)
 {
-  const bool is_open = catalog_open(catalog, request->bundle_path);
-  const int format = is_open ? record_format(catalog->world, catalog->wrapped) : 0;
+  const bool is_open = pair_open(pair, request->bundle_path);
+  const int format = is_open ? record_format(pair->world, pair->twin) : 0;
   if (!format) {
     return fail(request, "its bundle is damaged; remove that and wrap it again");
   }
@@ -76,50 +76,56 @@ find_original(const Request* request, Catalog* catalog)
     return fail(request, "its bundle is in a newer format than its binary; wrap it again");
   }
 
-  const char* const fault = catalog_find_original(catalog);
+  const char* const fault = pair_find_original(pair);
   return !fault || fail_as_stale(request, fault, "");
 }
 
 static bool
-prepare(Wrapper* self, const Request* request, const Catalog* catalog)
+prepare(Twin* self, const Request* request, const TwinPair* pair)
 {
-  const char* const error = original_load(&self->original, catalog->original, self->offer.features);
+  const char* const error = original_load(&self->original, pair->original, self->features.array);
   if (error) {
     return fail_as_stale(request, "does not load: ", error);
   }
 
+  Plugin* const original = plugin_new(pair->world, pair->original);
+  TwinRecord record = {0};
   Layout layout = {0};
-  const bool ok = layout_read(&layout, catalog, request->rate) &&
-                  knobs_init(&self->knobs, &layout, request->rate) &&
-                  routes_init(&self->routes, &self->original, &layout, self->offer.sequence_size);
+  const bool ok =
+    original && record_read(&record, pair, original) &&
+    layout_read(&layout, original, &record, request->rate) &&
+    knobs_init(&self->knobs, &layout, request->rate) &&
+    routes_init(&self->routes, &self->original, &layout, self->features.sequence_size);
   free(layout.ports);
+  record_clear(&record);
+  plugin_free(original);
   return ok || fail(request, "out of memory");
 }
 
 static bool
-start_original(Wrapper* self, const Request* request)
+start_original(Twin* self, const Request* request)
 {
-  litter_wipe();
-  return original_instantiate(&self->original, request->rate, self->offer.features) ||
+  heap_zero_freed_blocks();
+  return original_instantiate(&self->original, request->rate, self->features.array) ||
          fail(request, "the original plugin refuses to start in this host");
 }
 
 static bool
-start(Wrapper* self, const Request* request)
+start(Twin* self, const Request* request)
 {
-  // The catalog stays open meanwhile, so that the original is not given its memory.
-  Catalog catalog = {0};
-  const bool ok = find_original(request, &catalog) && prepare(self, request, &catalog) &&
-                  start_original(self, request);
-  catalog_close(&catalog);
+  // The pair stays open meanwhile, so that the original is not given its memory.
+  TwinPair pair = {0};
+  const bool ok =
+    find_original(request, &pair) && prepare(self, request, &pair) && start_original(self, request);
+  pair_close(&pair);
   return ok;
 }
 
 LV2_Handle
-wrapper_instantiate(const LV2_Descriptor* descriptor,
-                    double rate,
-                    const char* bundle_path,
-                    const LV2_Feature* const* features)
+twin_instantiate(const LV2_Descriptor* descriptor,
+                 double rate,
+                 const char* bundle_path,
+                 const LV2_Feature* const* features)
 {
   const Request request = {
     .features = features,
@@ -133,23 +139,24 @@ wrapper_instantiate(const LV2_Descriptor* descriptor,
     return NULL;
   }
 
-  Wrapper* const self = calloc(1, sizeof(Wrapper));
-  const bool ok = self && offer_init(&self->offer, features) ? start(self, &request)
-                                                             : fail(&request, "out of memory");
+  Twin* const self = calloc(1, sizeof(Twin));
+  const bool ok = self && host_features_init(&self->features, features)
+                    ? start(self, &request)
+                    : fail(&request, "out of memory");
   if (self && !ok) {
-    wrapper_cleanup(self);
+    twin_cleanup(self);
   }
   return ok ? self : NULL;
 }
 
 void
-wrapper_cleanup(LV2_Handle instance)
+twin_cleanup(LV2_Handle instance)
 {
-  Wrapper* const self = instance;
+  Twin* const self = instance;
 
   original_clear(&self->original);
   routes_clear(&self->routes);
   knobs_clear(&self->knobs);
-  offer_clear(&self->offer);
+  host_features_clear(&self->features);
   free(self);
 }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: ISC
 
-#include "wrap/litter.h"
+#include "wrap/heap.h"
 
 #include <stddef.h>
 #include <stdlib.h>
@@ -13,7 +13,7 @@ enum {
 };
 
 void
-litter_wipe(void)
+heap_zero_freed_blocks(void)
 {
   for (size_t size = SIZE_STEP / 2; size < MAX_SIZE; size += SIZE_STEP) {
     void* blocks[N_PER_SIZE];

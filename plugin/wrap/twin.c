@@ -2,12 +2,12 @@
 
 // Runs the original: whole at rest, and in slices while a control moves.
 
-#include "wrap/wrapper.h"
+#include "wrap/twin.h"
 
 /* Until the first run the original reads the host's own floats, since some plugins look at their
-   controls when they are activated, and the wrapper may not. */
+   controls when they are activated, and the twin may not. */
 static void
-connect_original(const Wrapper* self, const Route* route)
+connect_original(const Twin* self, const Route* route)
 {
   const bool is_smoothed = route->role == ROLE_KNOB && route->data && self->has_run;
   original_connect(&self->original, route->index,
@@ -15,7 +15,7 @@ connect_original(const Wrapper* self, const Route* route)
 }
 
 static void
-connect_knobs(const Wrapper* self)
+connect_knobs(const Twin* self)
 {
   for (uint32_t i = 0; i < self->routes.n_ports; ++i) {
     if (self->routes.ports[i].role == ROLE_KNOB) {
@@ -25,9 +25,9 @@ connect_knobs(const Wrapper* self)
 }
 
 void
-wrapper_connect_port(LV2_Handle instance, uint32_t port, void* data)
+twin_connect_port(LV2_Handle instance, uint32_t port, void* data)
 {
-  Wrapper* const self = instance;
+  Twin* const self = instance;
 
   if (port < self->routes.n_ports) {
     Route* const route = &self->routes.ports[port];
@@ -42,9 +42,9 @@ wrapper_connect_port(LV2_Handle instance, uint32_t port, void* data)
 }
 
 void
-wrapper_activate(LV2_Handle instance)
+twin_activate(LV2_Handle instance)
 {
-  Wrapper* const self = instance;
+  Twin* const self = instance;
 
   self->grid = (SliceGrid){0};
   self->was_sliced = false;
@@ -59,7 +59,7 @@ wrapper_activate(LV2_Handle instance)
 
 /// Moves the knobs on if a new slice starts, and returns how many of `n_left` frames to run.
 static uint32_t
-next_slice(Wrapper* self, uint32_t n_left)
+next_slice(Twin* self, uint32_t n_left)
 {
   uint32_t n_ahead = slice_open(&self->grid, self->knobs.slice_size);
   if (!routes_can_cut(&self->routes)) {
@@ -72,7 +72,7 @@ next_slice(Wrapper* self, uint32_t n_left)
 }
 
 static void
-run_moving(Wrapper* self, uint32_t n_frames)
+run_moving(Twin* self, uint32_t n_frames)
 {
   const Original* const original = &self->original;
 
@@ -102,9 +102,9 @@ run_moving(Wrapper* self, uint32_t n_frames)
 }
 
 void
-wrapper_run(LV2_Handle instance, uint32_t n_frames)
+twin_run(LV2_Handle instance, uint32_t n_frames)
 {
-  Wrapper* const self = instance;
+  Twin* const self = instance;
 
   if (!self->has_run) {
     self->has_run = true;
@@ -121,9 +121,9 @@ wrapper_run(LV2_Handle instance, uint32_t n_frames)
 }
 
 void
-wrapper_deactivate(LV2_Handle instance)
+twin_deactivate(LV2_Handle instance)
 {
-  Wrapper* const self = instance;
+  Twin* const self = instance;
 
   self->was_sliced = false;
   if (self->original.descriptor->deactivate) {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: ISC
 
-#include "wrap/offer.h"
+#include "wrap/host_features.h"
 
 #include "model/record.h"
 
@@ -13,7 +13,7 @@
 
 /// Returns the value of an integer option, or 0 if this is another.
 static int32_t
-int_value(const Offer* self, LV2_Options_Option option, LV2_URID key)
+int_value(const HostFeatures* self, LV2_Options_Option option, LV2_URID key)
 {
   const bool matches = key && option.key == key && option.type == self->int_type &&
                        option.size == sizeof(int32_t) && option.value;
@@ -21,17 +21,17 @@ int_value(const Offer* self, LV2_Options_Option option, LV2_URID key)
 }
 
 LV2_Options_Option
-offer_correct_option(const Offer* offer, LV2_Options_Option option)
+host_features_correct_option(const HostFeatures* self, LV2_Options_Option option)
 {
   static const int32_t one_frame = 1;
-  if (int_value(offer, option, offer->min_block_key) > one_frame) {
+  if (int_value(self, option, self->min_block_key) > one_frame) {
     option.value = &one_frame;
   }
   return option;
 }
 
 static bool
-copy_options(Offer* self, const LV2_Options_Option* options, const LV2_URID_Map* map)
+copy_options(HostFeatures* self, const LV2_Options_Option* options, const LV2_URID_Map* map)
 {
   size_t n_options = 0;
   while (options[n_options].key) {
@@ -43,7 +43,7 @@ copy_options(Offer* self, const LV2_Options_Option* options, const LV2_URID_Map*
 
   const LV2_URID size_key = map->map(map->handle, LV2_BUF_SIZE__sequenceSize);
   for (size_t i = 0; self->options && i < n_options; ++i) {
-    self->options[i] = offer_correct_option(self, options[i]);
+    self->options[i] = host_features_correct_option(self, options[i]);
     if (int_value(self, options[i], size_key) > 0) {
       self->sequence_size = (uint32_t)int_value(self, options[i], size_key);
     }
@@ -52,14 +52,14 @@ copy_options(Offer* self, const LV2_Options_Option* options, const LV2_URID_Map*
 }
 
 bool
-offer_init(Offer* offer, const LV2_Feature* const* features)
+host_features_init(HostFeatures* self, const LV2_Feature* const* features)
 {
   const LV2_URID_Map* const map = lv2_features_data(features, LV2_URID__map);
   const LV2_Options_Option* const options = lv2_features_data(features, LV2_OPTIONS__options);
   if (map) {
-    offer->min_block_key = map->map(map->handle, LV2_BUF_SIZE__minBlockLength);
-    offer->int_type = map->map(map->handle, LV2_ATOM__Int);
-    if (options && !copy_options(offer, options, map)) {
+    self->min_block_key = map->map(map->handle, LV2_BUF_SIZE__minBlockLength);
+    self->int_type = map->map(map->handle, LV2_ATOM__Int);
+    if (options && !copy_options(self, options, map)) {
       return false;
     }
   }
@@ -69,20 +69,20 @@ offer_init(Offer* offer, const LV2_Feature* const* features)
     ++n_features;
   }
 
-  const LV2_Feature** next = offer->features = calloc(n_features + 1, sizeof(const LV2_Feature*));
+  const LV2_Feature** next = self->array = calloc(n_features + 1, sizeof(const LV2_Feature*));
   for (size_t i = 0; next && i < n_features; ++i) {
-    if (offer->options && !strcmp(features[i]->URI, LV2_OPTIONS__options)) {
-      *next++ = &offer->options_feature;
+    if (self->options && !strcmp(features[i]->URI, LV2_OPTIONS__options)) {
+      *next++ = &self->options_feature;
     } else if (!record_broken_promise(features[i]->URI)) {
       *next++ = features[i];
     }
   }
-  return offer->features;
+  return self->array;
 }
 
 void
-offer_clear(Offer* offer)
+host_features_clear(HostFeatures* self)
 {
-  free(offer->features);
-  free(offer->options);
+  free(self->array);
+  free(self->options);
 }

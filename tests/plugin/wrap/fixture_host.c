@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: ISC
 
-#include "desk.h"
+#include "fixture_host.h"
 
 #include "host/host.h"
 #include "suite.h"
@@ -11,16 +11,16 @@
 #include <string.h>
 
 LilvWorld*
-desk_load_world(void)
+fixture_load_world(void)
 {
   setenv("LV2_PATH", BUILD_DIR "/tests/wrap/original:" BUILD_DIR "/tests/wrap/wrapped", 1);
   return host_load_installed();
 }
 
 Instance*
-desk_open_with(const char* uri, RunLimits limits)
+fixture_open_with(const char* uri, RunLimits limits)
 {
-  LilvWorld* const world = desk_load_world();
+  LilvWorld* const world = fixture_load_world();
   const LilvPlugin* const plugin = host_find_plugin(world, uri);
   ck_assert_ptr_nonnull(plugin);
   Instance* const instance = instance_new(plugin_new(world, plugin), limits);
@@ -29,15 +29,15 @@ desk_open_with(const char* uri, RunLimits limits)
 }
 
 Instance*
-desk_open(const char* uri)
+fixture_open(const char* uri)
 {
-  return desk_open_with(uri, (RunLimits){.rate = RATE, .max_frames = MAX_BLOCK});
+  return fixture_open_with(uri, (RunLimits){.rate = RATE, .max_frames = MAX_BLOCK});
 }
 
 Instance*
-desk_open_moving(void)
+fixture_open_moving(void)
 {
-  Instance* const probe = desk_open(WRAPPED(PROBE_URI));
+  Instance* const probe = fixture_open(TWIN(PROBE_URI));
   instance_run(probe, MAX_BLOCK);
   probe->controls[PORT_TIME] = 60000.0F;
   probe->controls[PROBE_LEVEL] = 1.0F;
@@ -45,7 +45,7 @@ desk_open_moving(void)
 }
 
 void
-desk_close(Instance* instance)
+fixture_close(Instance* instance)
 {
   Plugin* const plugin = (Plugin*)instance->plugin;
   LilvWorld* const world = plugin->world;
@@ -55,13 +55,13 @@ desk_close(Instance* instance)
 }
 
 float*
-desk_signal(const Instance* instance, ProbePort port)
+fixture_signal(const Instance* instance, ProbePort port)
 {
   return instance->buffers[port];
 }
 
 void
-desk_append(void* sequence, int64_t frame, LV2_Atom atom, const void* body)
+fixture_append(void* sequence, int64_t frame, LV2_Atom atom, const void* body)
 {
   LV2_Atom* const header = sequence;
   LV2_Atom_Event* const event = (void*)((char*)(header + 1) + header->size);

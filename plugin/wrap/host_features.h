@@ -2,8 +2,8 @@
 
 // The host's features as the original gets them: all but the promises that slicing breaks.
 
-#ifndef DEZIP_WRAP_OFFER_H
-#define DEZIP_WRAP_OFFER_H
+#ifndef DEZIP_WRAP_HOST_FEATURES_H
+#define DEZIP_WRAP_HOST_FEATURES_H
 
 #include <lv2/core/lv2.h>
 #include <lv2/options/options.h>
@@ -14,23 +14,23 @@
 
 /// Starts as all zeros, and must neither move nor go before the original does.
 typedef struct {
-  const LV2_Feature** features; ///< Ends with NULL
+  const LV2_Feature** array; ///< Ends with NULL
   LV2_Feature options_feature;
   LV2_Options_Option* options;
   LV2_URID min_block_key; ///< 0 if the host maps no URIs
   LV2_URID int_type;
   uint32_t sequence_size; ///< Bytes in the host's atom buffers, or 0 if it does not say
-} Offer;
+} HostFeatures;
 
 /// Fails only if memory runs out.
 bool
-offer_init(Offer* offer, const LV2_Feature* const* features);
+host_features_init(HostFeatures* self, const LV2_Feature* const* features);
 
 void
-offer_clear(Offer* offer);
+host_features_clear(HostFeatures* self);
 
 /// Returns the option, or a true one in its place if it promises blocks longer than one frame.
 LV2_Options_Option
-offer_correct_option(const Offer* offer, LV2_Options_Option option);
+host_features_correct_option(const HostFeatures* self, LV2_Options_Option option);
 
 #endif
