@@ -13,7 +13,7 @@
 #include <strings.h>
 
 enum {
-  OPTION_OUTPUT = N_SMOOTHING_OPTIONS,
+  OPTION_OUTPUT,
   OPTION_FORMAT,
   OPTION_RATE,
   OPTION_BLOCK,
@@ -38,21 +38,21 @@ static const Option options[] = {
 };
 
 static const Syntax syntax = {
-  "FILE [OPTION]...",
-  "Runs each lane of an automation file through dezip's plugin. FILE has rows of\n"
-  "a time in seconds and one or more values; '-' is standard input. Prints CSV:\n"
-  "one row for the end of each block, or of each frame with --fps, until all rests.\n"
-  "\n"
-  "The modes are smoothstep, exponential, linear, slew, accelerate, decelerate,\n"
-  "gravity, bow, elastic and bounce. A list of them, or 'all', compares them.\n"
-  "A DURATION is 50 or 50ms or 0.05s.\n",
-  options,
-  smoothing_options,
-  "  printf '0,0\\n0.1,1\\n' | dezip smooth - --block 480\n"
-  "  dezip smooth lane.csv --time 200ms -o lane.svg\n"
-  "  dezip smooth lane.csv --mode all -o modes.svg\n"
-  "  dezip smooth camera.csv --interpolate --fps 24 --time 0.5s -o frames.csv\n"
-  "  dezip smooth pitch.csv --scale logarithmic -o cv.wav\n",
+  .usage = "FILE [OPTION]...",
+  .description =
+    "Runs each lane of an automation file through dezip's plugin. FILE has rows of\n"
+    "a time in seconds and one or more values; '-' is standard input. Prints CSV:\n"
+    "one row for the end of each block, or of each frame with --fps, until all rests.\n"
+    "\n"
+    "The modes are smoothstep, exponential, linear, slew, accelerate, decelerate,\n"
+    "gravity, bow, elastic and bounce. A list of them, or 'all', compares them.\n"
+    "A DURATION is 50 or 50ms or 0.05s.\n",
+  .options = options,
+  .examples = "  printf '0,0\\n0.1,1\\n' | dezip smooth - --block 480\n"
+              "  dezip smooth lane.csv --time 200ms -o lane.svg\n"
+              "  dezip smooth lane.csv --mode all -o modes.svg\n"
+              "  dezip smooth camera.csv --interpolate --fps 24 --time 0.5s -o frames.csv\n"
+              "  dezip smooth pitch.csv --scale logarithmic -o cv.wav\n",
 };
 
 static bool
@@ -100,11 +100,9 @@ take_option(SmoothRequest* request, const Args* args, const char** format)
            report_error("--enabled: '%s' is neither on nor off", args->value);
   case OPTION_RESET:
     return take_reset(request, args);
-  case OPTION_MOVING:
+  default:
     request->shows_moving = true;
     return true;
-  default:
-    return smoothing_take_option(&request->options, args);
   }
 }
 
@@ -145,6 +143,7 @@ smooth_parse(SmoothRequest* request, int argc, char** argv)
 
   const char* format = NULL;
   Args args = args_begin(&syntax, argc, argv);
+  smoothing_add_options(&args, &request->options);
   for (int id = 0; (id = args_next(&args)) != ARGS_END;) {
     if (id == ARGS_OPERAND && request->input) {
       report_error("'%s' is one file too many; name the output with -o", args.value);

@@ -18,7 +18,7 @@ static void
 trace_input(Trace* trace, Cursor cursor)
 {
   const Point* const points = cursor.lane->points;
-  const uint64_t n_steps = cursor.smoothing.scale == SCALE_LOGARITHMIC ? N_CURVE_STEPS : 1;
+  const uint64_t n_steps = cursor.smoothing.scale == DEZIP_SCALE_LOGARITHMIC ? N_CURVE_STEPS : 1;
 
   trace_add(trace, 0.0, (double)points[0].value);
   while (cursor.next_frame != NEVER) {

@@ -53,7 +53,7 @@ check_speed(const Lane* lane, const Smoothing* smoothing, const char* file)
   const Point* const last = &lane->points[lane->n_points - 1];
   double from = (double)lane->points[0].value;
   double to = (double)last->value;
-  if (has_limits(smoothing) && smoothing->scale != SCALE_CIRCULAR) {
+  if (has_limits(smoothing) && smoothing->scale != DEZIP_SCALE_CIRCULAR) {
     from = fmin(fmax(from, smoothing->minimum), smoothing->maximum);
     to = fmin(fmax(to, smoothing->minimum), smoothing->maximum);
   }
