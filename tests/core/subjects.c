@@ -27,6 +27,7 @@ const int n_subject_kinds = COUNT(subject_kinds);
 struct Subject {
   int kind;
   double rate;
+  DezipSettings settings;
   DezipSmoother smoother;
   DezipVectorSmoother vector;
 };
@@ -38,8 +39,8 @@ subject_new(int kind, double rate, DezipSettings settings)
   ck_assert_ptr_nonnull(subject);
   subject->kind = kind;
   subject->rate = rate;
-  dezip_init(&subject->smoother, settings);
-  dezip_vector_init(&subject->vector, settings);
+  subject->settings = settings;
+  subject_restart(subject);
   return subject;
 }
 
@@ -52,8 +53,29 @@ subject_free(Subject* subject)
 void
 subject_configure(Subject* subject, DezipSettings settings)
 {
+  subject->settings = settings;
   dezip_configure(&subject->smoother, settings);
   dezip_vector_configure(&subject->vector, settings);
+}
+
+void
+subject_enable(Subject* subject, bool enabled)
+{
+  ck_abort_msg("%s has no bypass to set to %d", subject_kinds[subject->kind].name, !enabled);
+}
+
+void
+subject_restart(Subject* subject)
+{
+  dezip_init(&subject->smoother, subject->settings);
+  dezip_vector_init(&subject->vector, subject->settings);
+}
+
+float
+subject_rest(int kind, float goal)
+{
+  (void)kind;
+  return goal;
 }
 
 /// The core's doubles may pass the largest float in an overshoot.

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: ISC
 
-// Each plugin, loaded through lilv, as a subject of the laws.
+// Each control plugin, loaded through lilv, as a subject of the laws.
 
 #include "laws/subject.h"
 #include "rig.h"
@@ -16,10 +16,10 @@ enum {
 };
 
 const SubjectKind subject_kinds[] = {
-  [CONTROL] = {.name = "urn:dezip:control"},
-  [CONTROL_CV] = {.name = "urn:dezip:control-cv", .is_signal = true},
-  [CV] = {.name = "urn:dezip:cv", .is_signal = true},
-  [VECTOR] = {.name = "urn:dezip:vector", .is_vector = true},
+  [CONTROL] = {.name = "urn:dezip:control", .is_plugin = true},
+  [CONTROL_CV] = {.name = "urn:dezip:control-cv", .is_signal = true, .is_plugin = true},
+  [CV] = {.name = "urn:dezip:cv", .is_signal = true, .is_plugin = true},
+  [VECTOR] = {.name = "urn:dezip:vector", .is_vector = true, .is_plugin = true},
 };
 const int n_subject_kinds = COUNT(subject_kinds);
 
@@ -54,27 +54,39 @@ subject_free(Subject* subject)
   free(subject);
 }
 
-static float
-to_ms(double seconds)
-{
-  return (float)seconds > 1e30F || (float)seconds < -1e30F ? (float)seconds
-                                                           : (float)(seconds * 1000.0);
-}
-
 void
 subject_configure(Subject* subject, DezipSettings settings)
 {
   Rig* const rig = subject->rig;
   *rig_control(rig, "mode") = (float)settings.mode;
-  *rig_control(rig, "time") = to_ms(settings.time);
+  *rig_control(rig, "time") = rig_milliseconds(settings.time);
   *rig_control(rig, "range") = (float)settings.range;
   if (subject->kind != VECTOR) {
     *rig_control(rig, "split") = settings.split;
-    *rig_control(rig, "fall_time") = to_ms(settings.fall_time);
+    *rig_control(rig, "fall_time") = rig_milliseconds(settings.fall_time);
     *rig_control(rig, "minimum") = (float)settings.minimum;
     *rig_control(rig, "maximum") = (float)settings.maximum;
     *rig_control(rig, "scale") = (float)settings.scale;
   }
+}
+
+void
+subject_enable(Subject* subject, bool enabled)
+{
+  *rig_control(subject->rig, "enabled") = enabled;
+}
+
+void
+subject_restart(Subject* subject)
+{
+  rig_restart(subject->rig);
+}
+
+float
+subject_rest(int kind, float goal)
+{
+  (void)kind;
+  return goal;
 }
 
 void

@@ -4,6 +4,7 @@
 
 #include <check.h>
 
+#include <math.h>
 #include <stdlib.h>
 
 LilvWorld*
@@ -29,9 +30,12 @@ rig_find_plugin(LilvWorld* world, const char* uri)
 Rig*
 rig_new(const char* uri, double rate, const LV2_Feature* const* features)
 {
+  static LilvWorld* world = NULL;
+  world = world ? world : rig_load_world();
+
   Rig* const rig = calloc(1, sizeof(Rig));
   ck_assert_ptr_nonnull(rig);
-  rig->world = rig_load_world();
+  rig->world = world;
   rig->plugin = rig_find_plugin(rig->world, uri);
   rig->instance = lilv_plugin_instantiate(rig->plugin, rate, features);
   ck_assert_msg(rig->instance, "%s does not instantiate", uri);
@@ -57,8 +61,14 @@ rig_free(Rig* rig)
 {
   lilv_instance_deactivate(rig->instance);
   lilv_instance_free(rig->instance);
-  lilv_world_free(rig->world);
   free(rig);
+}
+
+void
+rig_restart(Rig* rig)
+{
+  lilv_instance_deactivate(rig->instance);
+  lilv_instance_activate(rig->instance);
 }
 
 uint32_t
@@ -89,4 +99,10 @@ void
 rig_run(Rig* rig, uint32_t n_frames)
 {
   lilv_instance_run(rig->instance, n_frames);
+}
+
+float
+rig_milliseconds(double seconds)
+{
+  return (float)(fabs(seconds) > 1e30 ? seconds : seconds * 1000.0);
 }

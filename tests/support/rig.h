@@ -10,11 +10,11 @@
 #include <stdint.h>
 
 enum {
-  RIG_MAX_PORTS = 32,
+  RIG_MAX_PORTS = 64,
 };
 
 typedef struct {
-  LilvWorld* world;
+  LilvWorld* world; ///< Shared by all rigs
   const LilvPlugin* plugin;
   LilvInstance* instance;
   float controls[RIG_MAX_PORTS]; ///< By port index
@@ -34,6 +34,10 @@ rig_new(const char* uri, double rate, const LV2_Feature* const* features);
 void
 rig_free(Rig* rig);
 
+/// Deactivates and activates.
+void
+rig_restart(Rig* rig);
+
 uint32_t
 rig_index(const Rig* rig, const char* symbol);
 
@@ -46,5 +50,9 @@ rig_connect(Rig* rig, const char* symbol, void* data);
 
 void
 rig_run(Rig* rig, uint32_t n_frames);
+
+/// Returns a time as a port holds it. One too large for that is passed on as it is.
+float
+rig_milliseconds(double seconds);
 
 #endif

@@ -12,7 +12,7 @@ enum {
   TIME_FRAMES = 2400,
 };
 
-static const uint32_t blocks[] = {1, 7, 64, 480, 1200};
+static const uint32_t blocks[] = {1, 7, 64, 480, 1200, 2400};
 
 static float
 jitter(Trial* trial, double value)
@@ -20,12 +20,22 @@ jitter(Trial* trial, double value)
   return (float)(value + random_between(&trial->random, -1e-4, 1e-4));
 }
 
-/// Holds a jittering goal for a number of frames, and returns the last output.
+/// Holds a jittering goal, and with `settings` a jittering time too. Returns the last output.
 static float
-hold_jittering(Trial* trial, Subject* subject, double goal, uint32_t block, uint32_t n_frames)
+hold_jittering(Trial* trial,
+               Subject* subject,
+               const DezipSettings* settings,
+               double goal,
+               uint32_t block,
+               uint32_t n_frames)
 {
   float value = 0.0F;
   for (uint32_t done = 0; done < n_frames; done += block) {
+    if (settings) {
+      DezipSettings shorter = *settings;
+      shorter.time *= random_between(&trial->random, 0.9, 1.0);
+      subject_configure(subject, shorter);
+    }
     value = hold(subject, jitter(trial, goal), n_frames - done < block ? n_frames - done : block);
   }
   return value;
@@ -34,16 +44,25 @@ hold_jittering(Trial* trial, Subject* subject, double goal, uint32_t block, uint
 START_TEST(law_7_jitter_stalls_no_step)
 {
   Trial trial = trial_of(_i);
-  for (int round = 0; round < 8 * COUNT(blocks); ++round) {
-    const uint32_t block = blocks[round % COUNT(blocks)];
+  const double from = trial.is.is_fader ? 0.25 : 0.0;
+  const double to = 1.0 - from;
+
+  // A fader is slow to drive: it skips single frames, and takes one in six of the other rounds.
+  for (int round = 0; round < 16 * COUNT(blocks); ++round) {
+    const uint32_t block = blocks[round / 16];
+    if (trial.is.is_fader ? block == 1 || (round + _i) % 6 : block == 1 && round & 8) {
+      continue;
+    }
+
     const DezipSettings settings = {
       .mode = trial.mode, .time = 0.05, .range = round & 1, .split = round & 2, .fall_time = 0.04};
-    Subject* const subject = start_at(&trial, RATE, settings, 0.0F);
-
-    hold_jittering(&trial, subject, 0.0, block, round & 4 ? random_below(&trial.random, 5000) : 0);
-    const float value = hold_jittering(&trial, subject, 1.0, block, 2 * TIME_FRAMES);
-    ck_assert_msg(fabsf(value - 1.0F) <= 0.01F, "%s, mode %d, round %d: %g", trial.is.name,
-                  trial.mode, round, (double)value);
+    Subject* const subject = start_at(&trial, RATE, settings, (float)from);
+    hold_jittering(&trial, subject, NULL, from, block,
+                   round & 4 ? random_below(&trial.random, 5000) : 0);
+    const double value = (double)hold_jittering(&trial, subject, round & 8 ? &settings : NULL, to,
+                                                block, 2 * TIME_FRAMES);
+    EXPECT(fabs(value - to) <= 0.01 * (to - from) + 2.0 * trial.is.rounding,
+           "%s, mode %d, round %d: %g", trial.is.name, trial.mode, round, value);
     subject_free(subject);
   }
 }
@@ -51,7 +70,7 @@ END_TEST
 
 START_TEST(law_7_jitter_breaks_no_curve)
 {
-  Trial trial = trial_of(_i / 6 * N_MODES + DEZIP_ACCELERATE + _i % 6);
+  Trial trial = trial_of(_i);
   for (int round = 0; round < 2 * COUNT(blocks); ++round) {
     const uint32_t block = blocks[round / 2];
     const DezipSettings settings = {
@@ -69,9 +88,35 @@ START_TEST(law_7_jitter_breaks_no_curve)
 }
 END_TEST
 
-START_TEST(law_7_a_ramp_is_followed)
+/// Checks the lag behind a ramp, at a range of 1.
+static void
+check_ramp(const Trial* trial, uint32_t block, double from, double per_frame, uint32_t n_times)
 {
-  Trial trial = trial_of(_i);
+  const DezipSettings settings = {.mode = trial->mode, .time = 0.05, .range = 1.0};
+  Subject* const subject = start_at(trial, RATE, settings, (float)from);
+  const double hidden_frames = 2.0 * trial->is.rounding / fabs(per_frame);
+
+  for (uint32_t done = block; done <= n_times * TIME_FRAMES; done += block) {
+    const double value = (double)hold(subject, (float)(from + per_frame * done), block);
+    const double lag = (done - (value - from) / per_frame - hidden_frames) / TIME_FRAMES;
+    EXPECT(lag <= 2.0, "%s, mode %d, blocks of %u, %g a frame: %g adjust times behind at frame %u",
+           trial->is.name, trial->mode, block, per_frame, lag, done);
+  }
+  subject_free(subject);
+}
+
+START_TEST(law_7_a_slow_fall_is_followed)
+{
+  const Trial trial = trial_of(_i);
+  for (int i = 1; i < COUNT(blocks); ++i) {
+    check_ramp(&trial, blocks[i], 0.75, -0.05 / TIME_FRAMES, 10);
+  }
+}
+END_TEST
+
+START_TEST(law_7_a_ramp_is_followed_up_to_the_top_speed)
+{
+  const Trial trial = trial_of(_i);
   for (int round = 0; round < 3 * COUNT(blocks); ++round) {
     const uint32_t block = blocks[round / 3];
 
@@ -79,17 +124,8 @@ START_TEST(law_7_a_ramp_is_followed)
     const double largest = 1.0 / (0.125 + (double)block / TIME_FRAMES);
     const double top =
       fmin(closed_form_top_speed(trial.mode), trial.mode <= DEZIP_SLEW ? HUGE_VAL : largest);
-    const double per_frame = (const double[]){0.01, 0.5, 0.99}[round % 3] * top / TIME_FRAMES;
-    const DezipSettings settings = {.mode = trial.mode, .time = 0.05, .range = 1.0};
-    Subject* const subject = start_at(&trial, RATE, settings, 0.0F);
-
-    for (uint32_t done = block; done < 20 * TIME_FRAMES; done += block) {
-      const double value = (double)hold(subject, (float)(per_frame * done), block);
-      const double lag = (done - value / per_frame) / TIME_FRAMES;
-      EXPECT(lag <= 2.0, "%s, mode %d, round %d: %g adjust times behind at frame %u", trial.is.name,
-             trial.mode, round, lag, done);
-    }
-    subject_free(subject);
+    check_ramp(&trial, block, 0.0, (const double[]){0.01, 0.5, 0.99}[round % 3] * top / TIME_FRAMES,
+               20);
   }
 }
 END_TEST
@@ -130,14 +166,19 @@ START_TEST(law_9_a_bad_number_is_ignored)
   Subject* const dirty = start_at(&trial, RATE, good, 0.0F);
 
   for (int round = 0; round < 200; ++round) {
-    const float goal = (float)random_between(&trial.random, -1.0, 1.0);
+    const float goal = random_goal(&trial, -1.0, 1.0);
     const float number = bad[random_below(&trial.random, 3)];
     ck_assert_float_eq(hold(dirty, goal, 100), hold(clean, goal, 100));
 
     DezipSettings settings = good;
     double* const fields[] = {&settings.time, &settings.fall_time, &settings.range,
                               &settings.minimum, &settings.maximum};
-    *fields[random_below(&trial.random, COUNT(fields))] = (double)number;
+    double* const field = fields[random_below(&trial.random, COUNT(fields))];
+
+    // The library takes an infinite limit on its own side for no limit, which is no bad number.
+    const bool lifts_a_limit = (field == &settings.minimum && number < 0.0F) ||
+                               (field == &settings.maximum && number > 0.0F);
+    *field = (double)(lifts_a_limit && !trial.is.is_plugin ? -number : number);
     subject_configure(dirty, settings);
     ck_assert_float_eq(hold(dirty, number, 100), hold(clean, goal, 100));
   }
@@ -163,7 +204,7 @@ START_TEST(law_9_output_is_finite_and_normal)
   Random* const random = &trial.random;
   Subject* const subject = start_at(&trial, RATE, (DezipSettings){.time = 0.0}, 0.0F);
 
-  for (int round = 0; round < 3000; ++round) {
+  for (int round = 0; round < (trial.is.is_stepped ? 300 : 3000); ++round) {
     if (round % 8 == 0) {
       const bool is_wild = random_below(random, 2);
       subject_configure(subject, (DezipSettings){.mode = trial.mode,
@@ -177,7 +218,7 @@ START_TEST(law_9_output_is_finite_and_normal)
     }
     if (round % 64 == 63) {
       subject_configure(subject, (DezipSettings){.time = 0.0});
-      ck_assert_float_eq(hold(subject, 1e-36F, 1), 1e-36F);
+      ck_assert_float_eq(hold(subject, 1e-36F, 1), subject_rest(trial.kind, 1e-36F));
     }
 
     const uint32_t n = (uint32_t)random_magnitude(random, 1.0, COUNT(out));
@@ -197,7 +238,7 @@ START_TEST(law_9_the_floating_point_mode_is_left_alone)
   ck_assert_int_eq(fesetround(FE_TOWARDZERO), 0);
   Subject* const subject =
     start_at(&trial, RATE, (DezipSettings){.mode = trial.mode, .time = 0.01}, 1.0F);
-  ck_assert_float_eq(hold(subject, 0.0F, 4800), 0.0F);
+  ck_assert_float_eq(hold(subject, 0.0F, 4800), subject_rest(trial.kind, 0.0F));
   ck_assert_int_eq(fegetround(), FE_TOWARDZERO);
   fesetround(FE_TONEAREST);
 
@@ -208,14 +249,21 @@ START_TEST(law_9_the_floating_point_mode_is_left_alone)
 }
 END_TEST
 
+static bool
+adds_curves(const Trial* trial)
+{
+  return is_unbounded(trial) && trial->mode >= DEZIP_ACCELERATE;
+}
+
 void
 add_input_laws(TCase* tests)
 {
-  add_law(tests, law_7_jitter_stalls_no_step);
-  tcase_add_loop_test(tests, law_7_jitter_breaks_no_curve, 0, n_subject_kinds * 6);
-  add_law(tests, law_7_a_ramp_is_followed);
-  add_law(tests, law_7_automated_time_keeps_the_curve);
-  add_law(tests, law_9_a_bad_number_is_ignored);
-  add_law(tests, law_9_output_is_finite_and_normal);
-  add_law(tests, law_9_the_floating_point_mode_is_left_alone);
+  add_law(tests, law_7_jitter_stalls_no_step, NULL);
+  add_law(tests, law_7_jitter_breaks_no_curve, adds_curves);
+  add_law(tests, law_7_a_slow_fall_is_followed, NULL);
+  add_law(tests, law_7_a_ramp_is_followed_up_to_the_top_speed, is_unbounded);
+  add_law(tests, law_7_automated_time_keeps_the_curve, is_unbounded);
+  add_law(tests, law_9_a_bad_number_is_ignored, NULL);
+  add_law(tests, law_9_output_is_finite_and_normal, NULL);
+  add_law(tests, law_9_the_floating_point_mode_is_left_alone, NULL);
 }

@@ -2,17 +2,57 @@
 
 #include "laws.h"
 
+#include <stdlib.h>
+
 Trial
 trial_of(int index)
 {
+  const char* const text = getenv("DEZIP_SEED");
+  const uint64_t seed = (text ? (uint64_t)strtoull(text, NULL, 10) << 32U : 0) + (uint64_t)index;
   const int kind = index / N_MODES;
-  return (Trial){kind, subject_kinds[kind], (DezipMode)(index % N_MODES), {(uint64_t)index}};
+  return (Trial){kind, subject_kinds[kind], (DezipMode)(index % N_MODES), {seed}};
 }
 
 void
-add_law(TCase* tests, const TTest* test)
+add_law(TCase* tests, const TTest* test, Selector selects)
 {
-  tcase_add_loop_test(tests, test, 0, n_subject_kinds * N_MODES);
+  for (int i = 0; i < n_subject_kinds * N_MODES; ++i) {
+    const Trial trial = trial_of(i);
+    if (!selects || selects(&trial)) {
+      tcase_add_loop_test(tests, test, i, i + 1);
+    }
+  }
+}
+
+bool
+in_smoothstep(const Trial* trial)
+{
+  return trial->mode == DEZIP_SMOOTHSTEP;
+}
+
+bool
+is_unbounded(const Trial* trial)
+{
+  return !trial->is.is_fader;
+}
+
+bool
+has_scales(const Trial* trial)
+{
+  return !trial->is.is_fader && !trial->is.is_vector;
+}
+
+float
+random_goal(Trial* trial, double low, double high)
+{
+  return (float)(trial->is.is_fader ? random_between(&trial->random, 0.0, 1.0)
+                                    : random_between(&trial->random, low, high));
+}
+
+double
+rounding_at(const Trial* trial, double value)
+{
+  return trial->is.is_fader ? trial->is.rounding : 0.5 * float_spacing(value);
 }
 
 Subject*
@@ -54,14 +94,4 @@ float_spacing(double value)
 {
   const float size = (float)fabs(value);
   return (double)(nextafterf(size, INFINITY) - size);
-}
-
-void
-add_tests(TCase* tests)
-{
-  add_curve_laws(tests);
-  add_motion_laws(tests);
-  add_input_laws(tests);
-  add_scale_laws(tests);
-  add_cases(tests);
 }

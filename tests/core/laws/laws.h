@@ -22,12 +22,36 @@ typedef struct {
   Random random;
 } Trial;
 
-/// Decodes the index of a loop test, which is also the seed.
+/// Decodes the index of a loop test. The seed is the index and the environment's DEZIP_SEED.
 Trial
 trial_of(int index);
 
+/// Says whether a law's test is for this subject and mode.
+typedef bool (*Selector)(const Trial* trial);
+
+/// Adds a test for each subject and mode that `selects` takes, or with NULL for all.
 void
-add_law(TCase* tests, const TTest* test);
+add_law(TCase* tests, const TTest* test, Selector selects);
+
+/// Selects one mode, for a test that needs no other or that chooses its own.
+bool
+in_smoothstep(const Trial* trial);
+
+/// Selects the subjects that take values of any size and sign.
+bool
+is_unbounded(const Trial* trial);
+
+/// Whether the subject has limits and scales.
+bool
+has_scales(const Trial* trial);
+
+/// Returns a goal from `low` to `high`, or for a fader from its whole travel.
+float
+random_goal(Trial* trial, double low, double high);
+
+/// The most that rounding moves a value of this size.
+double
+rounding_at(const Trial* trial, double value);
 
 /// Returns a subject that rests at `value`.
 Subject*
@@ -51,6 +75,9 @@ float_spacing(double value);
 
 void
 add_curve_laws(TCase* tests);
+
+void
+add_jump_laws(TCase* tests);
 
 void
 add_motion_laws(TCase* tests);

@@ -7,13 +7,6 @@
 
 static float out[MAX_BLOCK];
 
-/// The vector is the last subject, and has none of this.
-static void
-add_scalar_law(TCase* tests, const TTest* test)
-{
-  tcase_add_loop_test(tests, test, 0, (n_subject_kinds - 1) * N_MODES);
-}
-
 START_TEST(limits_clamp_the_goal_and_give_the_range)
 {
   const Trial trial = trial_of(_i);
@@ -188,11 +181,11 @@ END_TEST
 void
 add_scale_laws(TCase* tests)
 {
-  add_scalar_law(tests, limits_clamp_the_goal_and_give_the_range);
-  add_scalar_law(tests, moving_limits_hold_the_output_and_stall_nothing);
-  add_scalar_law(tests, logarithmic_is_even_in_octaves);
-  add_scalar_law(tests, logarithmic_passes_through_zero);
-  add_scalar_law(tests, circular_goes_the_short_way);
-  add_scalar_law(tests, circular_follows_a_spin_and_wraps_its_goal);
-  add_scalar_law(tests, circular_keeps_its_way_under_jitter);
+  add_law(tests, limits_clamp_the_goal_and_give_the_range, has_scales);
+  add_law(tests, moving_limits_hold_the_output_and_stall_nothing, has_scales);
+  add_law(tests, logarithmic_is_even_in_octaves, has_scales);
+  add_law(tests, logarithmic_passes_through_zero, has_scales);
+  add_law(tests, circular_goes_the_short_way, has_scales);
+  add_law(tests, circular_follows_a_spin_and_wraps_its_goal, has_scales);
+  add_law(tests, circular_keeps_its_way_under_jitter, has_scales);
 }
