@@ -1,9 +1,11 @@
 // SPDX-License-Identifier: ISC
 
-// The controls that only the gain and MIDI plugins have, read as the laws read them.
+// The ports that only the gain and MIDI plugins have.
 
 #include "fader.h"
 #include "laws/laws.h"
+
+#include <lv2/port-groups/port-groups.h>
 
 #include <fenv.h>
 #include <float.h>
@@ -102,9 +104,36 @@ START_TEST(unconnected_controls_have_the_defaults_of_the_turtle)
 }
 END_TEST
 
+static void
+assert_property(Rig* rig, const char* symbol, const char* property, const char* expected)
+{
+  const LilvPort* const port = lilv_plugin_get_port_by_index(rig->plugin, rig_index(rig, symbol));
+  LilvNode* const predicate = lilv_new_uri(rig->world, property);
+  LilvNode* const value = lilv_port_get(rig->plugin, port, predicate);
+  ck_assert_ptr_nonnull(value);
+  ck_assert_str_eq(lilv_node_as_string(value), expected);
+  lilv_node_free(value);
+  lilv_node_free(predicate);
+}
+
+START_TEST(stereo_ports_are_grouped)
+{
+  static const char* const symbols[] = {"in_l", "in_r", "out_l", "out_r"};
+  Rig* const rig = rig_new("urn:dezip:gain-stereo", 48000.0, NULL);
+  for (int i = 0; i < COUNT(symbols); ++i) {
+    assert_property(rig, symbols[i], LV2_PORT_GROUPS__group,
+                    i < 2 ? "urn:dezip:gain-stereo#in" : "urn:dezip:gain-stereo#out");
+    assert_property(rig, symbols[i], LV2_CORE__designation,
+                    i % 2 ? LV2_PORT_GROUPS__right : LV2_PORT_GROUPS__left);
+  }
+  rig_free(rig);
+}
+END_TEST
+
 void
 add_tests(TCase* tests)
 {
+  tcase_add_test(tests, stereo_ports_are_grouped);
   tcase_add_loop_test(tests, the_decibel_switch_breaks_no_value, 0, N_MODES);
   tcase_add_loop_test(tests, bypass_ends_a_midi_glide_in_5_ms, N_GAIN_KINDS * N_MODES,
                       n_subject_kinds * N_MODES);
