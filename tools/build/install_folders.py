@@ -4,7 +4,7 @@ from __future__ import annotations
 import os
 import sys
 
-from waflib import Context, Options
+from waflib import ConfigSet, Context, Options
 from waflib.Configure import ConfigurationContext
 from waflib.Options import OptionsContext
 
@@ -40,18 +40,32 @@ def absolute(path: str) -> str:
     return os.path.normpath(os.path.join(Context.launch_dir, os.path.expanduser(path)))
 
 
-def configure(cnf: ConfigurationContext) -> None:
-    chosen = vars(Options.options).copy()
-    if chosen["lv2_user"]:
-        if chosen["lv2dir"]:
+def given_folders(cnf: ConfigurationContext) -> dict[str, str]:
+    given = {name: vars(Options.options)[name] for name in ("prefix", *DEFAULTS)}
+    if Options.options.lv2_user:
+        if given["lv2dir"]:
             cnf.fatal("--lv2dir and --lv2-user both say where the bundle goes: give one")
-        chosen["lv2dir"] = user_lv2_folder()
-        chosen["prefix"] = chosen["prefix"] or "~/.local"  # So that installing needs no root
+        given["lv2dir"] = user_lv2_folder()
+        given["prefix"] = given["prefix"] or "~/.local"  # So that installing needs no root
+    return {name: absolute(folder) for name, folder in given.items() if folder}
 
-    cnf.env.PREFIX = absolute(chosen["prefix"] or "/usr/local")
+
+def earlier_folders(cnf: ConfigurationContext) -> dict[str, str]:
+    cache = cnf.cachedir.find_node("_cache.py")
+    return dict(ConfigSet.ConfigSet(cache.abspath()).CHOSEN_FOLDERS) if cache else {}
+
+
+def configure(cnf: ConfigurationContext) -> None:
+    # `setup` is also run for its packages alone, and `uninstall` must still find the files then.
+    chosen = given_folders(cnf)
+    if not chosen and getattr(Options.options, "after_setup", False):
+        chosen = earlier_folders(cnf)
+    cnf.env.CHOSEN_FOLDERS = chosen
+
+    cnf.env.PREFIX = absolute(chosen.get("prefix", "/usr/local"))
     for name, default in DEFAULTS.items():
         parent, rest = default.split("/", 1)
-        cnf.env[name.upper()] = absolute(chosen[name] or os.path.join(cnf.env[parent], rest))
+        cnf.env[name.upper()] = absolute(chosen.get(name) or os.path.join(cnf.env[parent], rest))
     cnf.msg("Install prefix", cnf.env.PREFIX)
     cnf.msg("LV2 folder", cnf.env.LV2DIR)
 

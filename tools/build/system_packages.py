@@ -51,6 +51,7 @@ class SetupContext(Context.Context):
                       f"system's equivalents of these Debian packages: {' '.join(wanted)}")
         if Options.commands[:1] != ["configure"]:
             Options.commands.insert(0, "configure")
+            Options.options.after_setup = True
 
     def install(self, missing: list[str]) -> None:
         if not missing:

@@ -68,6 +68,15 @@ class Install(unittest.TestCase):
     def test_lv2_user_stays_in_the_home_folder(self):
         self.check(["--lv2-user"], expected(".local", lv2=".lv2"), ".local/bin/dezip", self.root)
 
+    def test_a_plain_setup_keeps_the_folders_and_a_plain_configure_does_not(self):
+        env = {"HOME": self.root}
+        waf(self.out, "configure", "install", "--lv2-user", env=env)
+        self.assertTrue(files_under(self.root))
+        self.assertIn(str(self.root / ".lv2"), waf(self.out, "setup", env=env))
+        waf(self.out, "uninstall")
+        self.assertEqual(files_under(self.root), set())
+        self.assertIn("/usr/local/lib/lv2", waf(self.out, "configure", env=env))
+
     def test_two_places_for_the_bundle_are_refused(self):
         output = waf(self.root, "configure", "--lv2-user", "--lv2dir=here", succeeds=False)
         self.assertIn("--lv2dir and --lv2-user", output)
