@@ -1,6 +1,11 @@
-"""`waf dist`: the source archive."""
+"""`waf dist`: the source archive, which has the same bytes whoever makes it, and when."""
 from __future__ import annotations
 
+import gzip
+import os
+import tarfile
+
+from waflib import Logs
 from waflib.Node import Node
 from waflib.Scripting import Dist, DistCheck
 
@@ -17,6 +22,31 @@ class SourceArchive(Dist):
             return [node for name in names if name and (node := top.find_node(name))]
         return top.ant_glob("**", excl=["build", ".waf-cache", ".lock-waf*", "dezip-*",
                                         ".mypy_cache", "**/__pycache__"])
+
+    def date(self) -> int:
+        """An unpacked archive's files have its date, so it can make itself again."""
+        top = self.base_path
+        if "SOURCE_DATE_EPOCH" in os.environ:
+            return int(os.environ["SOURCE_DATE_EPOCH"])
+        if top.make_node(".git").exists():
+            return int(self.cmd_and_log(["git", "log", "-1", "--format=%ct"], cwd=top, quiet=0))
+        return int(os.stat(top.make_node("wscript").abspath()).st_mtime)
+
+    def archive(self) -> None:
+        self.base_path = self.path
+        date = self.date()
+        paths = sorted(node.path_from(self.path) for node in self.get_files())
+        with open(self.path.make_node(self.get_arch_name()).abspath(), "wb") as file, \
+                gzip.GzipFile("", "wb", fileobj=file, mtime=0) as packed, \
+                tarfile.open(fileobj=packed, mode="w", format=tarfile.GNU_FORMAT) as tar:
+            for path in paths:
+                with open(self.path.make_node(path).abspath(), "rb") as source:
+                    status = os.fstat(source.fileno())
+                    entry = tarfile.TarInfo(f"{self.get_base_name()}/{path}")
+                    entry.size, entry.mtime = status.st_size, date
+                    entry.mode = 0o755 if status.st_mode & 0o100 else 0o644
+                    tar.addfile(entry, source)
+        Logs.info(f"Made {self.get_arch_name()}")
 
 
 class SourceArchiveCheck(SourceArchive, DistCheck):

@@ -1,6 +1,7 @@
 """A clone of the last commit, and the archive made from it, as somebody else would use them."""
 import os
 import shutil
+import time
 import unittest
 
 from installed import assert_command_smooths
@@ -49,3 +50,15 @@ class Dist(unittest.TestCase):
 
         run("./waf", "configure", cwd=first, env=self.env)
         self.assertEqual(files_under(self.unpack_archive(first, "second")), tracked)
+
+    def test_archive_has_the_same_bytes_whenever_and_from_wherever_it_is_made(self):
+        name = f"dezip-{VERSION}.tar.gz"
+        unpacked = self.unpack_archive(self.clone, "unpacked")
+        first = (self.clone / name).read_bytes()
+
+        (self.clone / "README.md").chmod(0o664)
+        os.utime(self.clone / "wscript", (1, 1))
+        time.sleep(1.1)  # gzip would note the time, in whole seconds
+        for tree in (self.clone, unpacked):
+            run("./waf", "dist", cwd=tree, env=self.env)
+            self.assertTrue((tree / name).read_bytes() == first, tree)
