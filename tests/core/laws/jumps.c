@@ -42,6 +42,7 @@ typedef struct {
   double low, high; ///< The span of the g
   double pace;      ///< V / 2 in the present mode
   double carried;   ///< The most that smoothstep took over, for each adjust time
+  double last_move; ///< The most that the last frame moved, its errors included
 } Walk;
 
 static void
@@ -49,6 +50,12 @@ widen(Walk* walk, float value)
 {
   walk->low = fmin(walk->low, (double)value);
   walk->high = fmax(walk->high, (double)value);
+}
+
+static double
+longer_time(const DezipSettings* settings)
+{
+  return fmax(settings->time, settings->split ? settings->fall_time : 0.0);
 }
 
 /// The most that one frame may move on the scale.
@@ -78,7 +85,10 @@ change_something(Walk* walk)
   Random* const random = &walk->trial.random;
   DezipSettings* const settings = &walk->settings;
   const DezipSettings old = *settings;
-  const double old_move = greatest_move(walk) * slope_at(walk, (double)walk->value);
+  const double allowed = greatest_move(walk) * slope_at(walk, (double)walk->value);
+
+  // Smoothstep has no corners, so its last frame shows its speed. Of the others, take the bound.
+  const double speed = old.mode == DEZIP_SMOOTHSTEP ? fmin(walk->last_move, allowed) : allowed;
 
   const double time = random_time(random, 1.0, 4.0);
   switch (random_below(random, 10)) {
@@ -107,13 +117,14 @@ change_something(Walk* walk)
   // A new mode or scale sets off afresh from the present value.
   if (settings->mode != old.mode || settings->scale != old.scale) {
     walk->low = walk->high = (double)walk->value;
-    const double n_frames =
-      RATE * fmax(settings->time, settings->split ? settings->fall_time : 0.0);
-    walk->carried = settings->mode == DEZIP_SMOOTHSTEP
-                      ? n_frames * old_move / slope_at(walk, (double)walk->value)
-                      : 0.0;
     walk->pace = half_variation(settings->mode);
   }
+
+  // A time that is cut short speeds the phase up, and with it the velocity that was taken over.
+  const double n_frames = RATE * fmax(longer_time(&old), longer_time(settings));
+  walk->carried = settings->mode == DEZIP_SMOOTHSTEP
+                    ? n_frames * speed / slope_at(walk, (double)walk->value)
+                    : 0.0;
   widen(walk, walk->value);
   widen(walk, subject_rest(trial->kind, walk->goal));
 }
@@ -131,10 +142,13 @@ check_frames(Walk* walk, uint32_t n_frames)
     // Each of the two samples may be off its curve by law 2's millionth, and by its rounding.
     const double error = 1e-6 * (walk->high - walk->low) + trial->is.rounding + 0x1p-24 * size;
     const double allowed = move * slope_at(walk, size) + 2.0 * error;
-    EXPECT(fabs((double)out[i] - (double)walk->value) <= allowed,
-           "%s, mode %d, scale %d, frame %u: %.9g to %.9g is more than %g", trial->is.name,
-           walk->settings.mode, walk->settings.scale, i, (double)walk->value, (double)out[i],
-           allowed);
+    const double change = (double)out[i] - (double)walk->value;
+    const double distance =
+      fabs(walk->settings.scale == DEZIP_SCALE_CIRCULAR ? remainder(change, 360.0) : change);
+    walk->last_move = distance + 2.0 * error;
+    EXPECT(distance <= allowed, "%s, mode %d, scale %d, frame %u: %.9g to %.9g is more than %g",
+           trial->is.name, walk->settings.mode, walk->settings.scale, i, (double)walk->value,
+           (double)out[i], allowed);
     walk->value = out[i];
   }
 }
@@ -163,6 +177,7 @@ START_TEST(law_4_no_change_breaks_the_value)
     check_frames(&walk, n_frames < most ? n_frames : most);
     if (n_frames > most) {
       walk.value = hold(walk.subject, walk.goal, n_frames - most);
+      check_frames(&walk, 1);
     }
   }
   subject_free(walk.subject);
