@@ -1,0 +1,56 @@
+"""Checks that includes run one way, as docs/architecture.md draws it."""
+from __future__ import annotations
+
+import re
+from pathlib import Path
+from typing import Iterator
+
+# The core's own numbers and formulas, which include nothing of the layers above them
+CORE_BASE = ["core/dezip.h", "core/elementary.h", "core/numbers.h", "core/shapes.h", "core/vec3.h"]
+PLUGIN_BASE = ["core/dezip.h", "plugin/common/"]
+TOOLS = ["tools/commands/", "tools/render/", "tools/formats/", "tools/host/", "tools/support/"]
+
+# What each part may include beside itself. A file belongs to the longest name that fits it.
+MAY_INCLUDE = {
+    **dict.fromkeys(CORE_BASE, CORE_BASE),
+    "core/motion/": CORE_BASE,
+    "core/render/": CORE_BASE + ["core/motion/"],
+    "core/": CORE_BASE + ["core/motion/", "core/render/"],
+    "plugin/common/": ["core/dezip.h"],
+    "plugin/model/": ["core/dezip.h"],
+    "plugin/midi/": PLUGIN_BASE + ["plugin/plugins.h"],
+    "plugin/ui/": PLUGIN_BASE + ["plugin/model/"],
+    "plugin/wrap/": PLUGIN_BASE + ["plugin/model/"],
+    "plugin/plugins.h": [],
+    "plugin/": PLUGIN_BASE + ["plugin/plugins.h"],
+    **{layer: TOOLS[i:] + ["core/dezip.h", "plugin/model/"] for i, layer in enumerate(TOOLS[:-1])},
+    "tools/support/": [],
+}
+
+# Libraries that a part must do without
+FORBIDDEN = {"core/": r"lv2/|lilv/|glib|gio/", "plugin/": r"glib|gio/"}
+
+
+def part_of(path: str) -> str:
+    return max((part for part in MAY_INCLUDE if path.startswith(part)), key=len, default="")
+
+
+def faults(root: Path, file: Path) -> Iterator[str]:
+    name = file.relative_to(root).as_posix()
+    if not (part := part_of(name)):
+        return
+
+    for number, line in enumerate(file.read_text(encoding="utf-8").splitlines(), start=1):
+        if not (include := re.match(r'\s*#\s*include [<"](.+)[>"]', line)):
+            continue
+        if any(name.startswith(top) and re.match(libraries, include[1])
+               for top, libraries in FORBIDDEN.items()):
+            yield f"{name}:{number}: {part} must do without {include[1]}"
+
+        # Both the core and the tools have a render/, so the file's own tree comes first.
+        folders = [file.parent, *(root / top for top in (name.split("/")[0], "core", "plugin"))]
+        found = [path.resolve() for folder in folders if (path := folder / include[1]).is_file()]
+        if found:
+            target = found[0].relative_to(root).as_posix()
+            if part_of(target) not in (part, *MAY_INCLUDE[part]):
+                yield f"{name}:{number}: {part} may not include {target}"
