@@ -60,9 +60,10 @@ class Controls(CommandTest):
                                                       f"0.1001,{top},\n")
                 self.assertEqual(out, [0] * 4805 + [top] * 4795)
 
-    def test_nor_is_an_expensive_control(self):
-        self.assertEqual(self.probe("mix_r", lanes="time,mix_r\n0,0\n0.1,1\n"),
-                         [0] * 4800 + [1] * 4800)
+    def test_nor_is_an_expensive_control_or_one_that_hosts_drive(self):
+        for control in ("mix_r", "offline"):
+            self.assertEqual(self.probe(control, lanes=f"time,{control}\n0,0\n0.1,1\n"),
+                             [0] * 4800 + [1] * 4800)
 
     def test_a_trigger_fires_for_one_run(self):
         self.assertEqual(self.probe("kick", lanes="time,kick\n0.1,1\n"),

@@ -6,7 +6,7 @@
 #define DEZIP_HOST_INSTANCE_H
 
 #include "host/feature_set.h"
-#include "host/plugin.h"
+#include "model/plugin.h"
 
 #include <lilv/lilv.h>
 

@@ -26,7 +26,7 @@ enum {
   OPTION_DECIMAL,
 };
 
-const Option smoothing_options[] = {
+static const Option table[] = {
   {OPTION_MODE, 'm', "mode", "NAME", "the shape of a move (smoothstep)"},
   {OPTION_TIME, 't', "time", "DURATION", "how long a move takes (50 ms)"},
   {OPTION_FALL_TIME, 0, "fall-time", "DURATION", "how long a downward move takes; implies --split"},
@@ -65,8 +65,8 @@ take_decimal(const Args* args, char* decimal)
          report_error("--decimal: '%s' is neither point nor comma", args->value);
 }
 
-bool
-smoothing_take_option(void* state, const Args* args)
+static bool
+take_option(void* state, const Args* args)
 {
   SmoothingOptions* const options = state;
   Smoothing* const smoothing = &options->smoothing;
@@ -137,7 +137,7 @@ smoothing_find_scale(SmoothingOptions* options, const Plugin* plugin)
 void
 smoothing_add_options(Args* args, SmoothingOptions* options)
 {
-  args_add_options(args, smoothing_options, smoothing_take_option, options);
+  args_add_options(args, table, take_option, options);
 }
 
 void

@@ -15,14 +15,6 @@
 
 #define CONTROL_URI "urn:dezip:control"
 
-enum {
-  /// A command numbers its own options from here.
-  N_SMOOTHING_OPTIONS = 16,
-};
-
-#define SCALE_LOGARITHMIC DEZIP_SCALE_LOGARITHMIC
-#define SCALE_CIRCULAR DEZIP_SCALE_CIRCULAR
-
 typedef struct {
   float mode;
   DezipScale scale;
@@ -42,14 +34,8 @@ typedef struct {
   ReadOptions reading;
 } SmoothingOptions;
 
-extern const Option smoothing_options[];
-
 SmoothingOptions
 smoothing_defaults(void);
-
-/// Takes the option that `args` has just read, which is one of `smoothing_options`.
-bool
-smoothing_take_option(void* state, const Args* args);
 
 /// Has `args` read the shared options into `options`.
 void

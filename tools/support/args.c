@@ -94,7 +94,6 @@ args_begin(const Syntax* syntax, int argc, char** argv)
 {
   Args args = {.syntax = syntax, .argc = argc, .argv = argv};
   args_add_options(&args, syntax->options, NULL, NULL);
-  args_add_options(&args, syntax->more_options, NULL, NULL);
   optind = 1;
   return args;
 }

@@ -21,8 +21,7 @@ typedef struct {
   const char* usage;       ///< What follows "dezip COMMAND"
   const char* description; ///< Whole lines
   const Option* options;
-  const Option* more_options; ///< A table shared with another command, or NULL
-  const char* examples;       ///< Whole lines, indented
+  const char* examples; ///< Whole lines, indented
 } Syntax;
 
 /// What args_next() returns when it has no option.

@@ -6,7 +6,7 @@
 #define DEZIP_RENDER_APPLY_BINDING_H
 
 #include "formats/automation/automation.h"
-#include "host/plugin.h"
+#include "model/plugin.h"
 #include "render/apply/request.h"
 
 #include <stdbool.h>

@@ -6,7 +6,7 @@
 #define DEZIP_RENDER_APPLY_MATCH_H
 
 #include "formats/automation/unit.h"
-#include "host/plugin.h"
+#include "model/plugin.h"
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -45,8 +45,7 @@ sequencer_init(Sequencer* sequencer,
     const Port* const port = &effect->ports[i];
     const Lane* const lane = bindings[i].lane;
     const Smoothing smoothing = smoothing_for(&request->options, port, limits.rate);
-    const bool is_smoothed = !request->is_raw && port_is_continuous(port) &&
-                             !(port->flags & (PORT_EXPENSIVE | PORT_CAUSES_ARTIFACTS));
+    const bool is_smoothed = !request->is_raw && port_is_smoothable(port);
 
     if (lane && is_smoothed) {
       SmoothedLane* const smoothed = &sequencer->smoothed[sequencer->n_smoothed++];

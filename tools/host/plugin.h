@@ -1,3 +1,0 @@
-// SPDX-License-Identifier: ISC
-
-#include "model/plugin.h"
