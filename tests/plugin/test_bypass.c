@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: ISC
 
-// The `enabled` control, whose glide is 240 frames at 48 kHz.
+// The `enabled` control, whose fade is 240 frames at 48 kHz.
 
 #include "driver.h"
 #include "random.h"
@@ -14,7 +14,7 @@ close_driver(void)
   rig_free(driver.rig);
 }
 
-START_TEST(off_glides_to_the_input_and_then_passes_it)
+START_TEST(off_fades_to_the_input_and_then_passes_it)
 {
   driver_open(&driver, _i);
   driver_hold(&driver, 0.0F, 1);
@@ -32,7 +32,7 @@ START_TEST(off_glides_to_the_input_and_then_passes_it)
 }
 END_TEST
 
-START_TEST(off_from_the_start_has_no_glide)
+START_TEST(off_from_the_start_has_no_fade)
 {
   driver_open(&driver, _i);
   driver_set(&driver, "enabled", 0.0F);
@@ -65,7 +65,7 @@ START_TEST(law_4_switching_never_jumps)
   float last = driver_hold(&driver, goal, 1);
 
   for (int round = 0; round < 1000; ++round) {
-    // A new goal may come with any switch, even in mid-glide.
+    // A new goal may come with any switch, even in mid-fade.
     driver_set(&driver, "enabled", (float)(round % 2));
     driver_set(&driver, "mode", (float)random_below(&random, 7));
     goal = random_below(&random, 2) ? goal : (float)random_between(&random, 0.0, 1.0);
@@ -80,7 +80,7 @@ START_TEST(law_4_switching_never_jumps)
 }
 END_TEST
 
-START_TEST(law_1_the_glide_is_the_same_in_any_blocks)
+START_TEST(law_1_the_fade_is_the_same_in_any_blocks)
 {
   static float outputs[2][400];
   for (int sliced = 0; sliced < 2; ++sliced) {
@@ -112,9 +112,9 @@ void
 add_tests(TCase* tests)
 {
   tcase_add_checked_fixture(tests, NULL, close_driver);
-  tcase_add_loop_test(tests, off_glides_to_the_input_and_then_passes_it, 0, N_PLUGINS);
-  tcase_add_loop_test(tests, off_from_the_start_has_no_glide, 0, N_PLUGINS);
+  tcase_add_loop_test(tests, off_fades_to_the_input_and_then_passes_it, 0, N_PLUGINS);
+  tcase_add_loop_test(tests, off_from_the_start_has_no_fade, 0, N_PLUGINS);
   tcase_add_loop_test(tests, limits_are_bypassed_and_come_back_without_a_jump, 0, N_LANE_PLUGINS);
   tcase_add_loop_test(tests, law_4_switching_never_jumps, 0, N_PLUGINS);
-  tcase_add_loop_test(tests, law_1_the_glide_is_the_same_in_any_blocks, CONTROL_CV, CV + 1);
+  tcase_add_loop_test(tests, law_1_the_fade_is_the_same_in_any_blocks, CONTROL_CV, CV + 1);
 }

@@ -131,7 +131,7 @@ START_TEST(silence_is_zero_whatever_comes_in)
 }
 END_TEST
 
-START_TEST(mute_glides_out_and_back)
+START_TEST(mute_fades_out_and_back)
 {
   Rig* const rig = mono(-20.0F);
   trace(rig, 64);
@@ -181,7 +181,7 @@ START_TEST(overshoot_neither_inverts_nor_passes_24_db)
 }
 END_TEST
 
-START_TEST(bypass_in_place_glides_to_unity_and_back)
+START_TEST(bypass_in_place_fades_to_unity_and_back)
 {
   Rig* const rig = mono(-6.0F);
   *rig_control(rig, "time") = 60000.0F;
@@ -265,10 +265,10 @@ add_tests(TCase* tests)
   tcase_add_loop_test(tests, gain_is_in_decibels_between_silence_and_24, 0, 2);
   tcase_add_loop_test(tests, unity_and_bypass_are_bit_identical, 0, 3);
   tcase_add_loop_test(tests, silence_is_zero_whatever_comes_in, 0, 2);
-  tcase_add_test(tests, mute_glides_out_and_back);
+  tcase_add_test(tests, mute_fades_out_and_back);
   tcase_add_test(tests, a_fade_in_decibels_is_even_and_ends_in_silence);
   tcase_add_loop_test(tests, overshoot_neither_inverts_nor_passes_24_db, 0, 6);
-  tcase_add_test(tests, bypass_in_place_glides_to_unity_and_back);
+  tcase_add_test(tests, bypass_in_place_fades_to_unity_and_back);
   tcase_add_loop_test(tests, stereo_is_right_under_any_wiring, 0, 2);
   tcase_add_test(tests, a_control_may_share_the_output_buffer);
 }

@@ -2,7 +2,7 @@
 
 // Holds C and Turtle equal, freezes the ports, and checks that every description is complete.
 
-#include "common/lane.h"
+#include "common/scalar.h"
 #include "rig.h"
 #include "suite.h"
 
@@ -18,27 +18,19 @@ typedef struct {
 
 // A release promises these symbols, and that each has its place in the list as its index.
 
-static const Port lane_ports[] = {
-  {"mode", CONTROL_MODE},
-  {"time", CONTROL_TIME},
-  {"range", CONTROL_RANGE},
-  {"enabled", CONTROL_ENABLED},
-  {"split", CONTROL_SPLIT},
-  {"fall_time", CONTROL_FALL_TIME},
-  {"minimum", CONTROL_MINIMUM},
-  {"maximum", CONTROL_MAXIMUM},
-  {"scale", CONTROL_SCALE},
-  {"reset", LANE_RESET},
-  {"moving", LANE_MOVING},
-  {"in", LANE_IN},
-  {"out", LANE_OUT},
+static const Port scalar_ports[] = {
+  {"mode", CONTROL_MODE},       {"time", CONTROL_TIME},       {"range", CONTROL_RANGE},
+  {"enabled", CONTROL_ENABLED}, {"split", CONTROL_SPLIT},     {"fall_time", CONTROL_FALL_TIME},
+  {"minimum", CONTROL_MINIMUM}, {"maximum", CONTROL_MAXIMUM}, {"scale", CONTROL_SCALE},
+  {"reset", SCALAR_RESET},      {"moving", SCALAR_MOVING},    {"in", SCALAR_IN},
+  {"out", SCALAR_OUT},
 };
 
 static const char* const vector_symbols[] = {"mode", "time", "range", "enabled", "in_x",
                                              "in_y", "in_z", "out_x", "out_y",   "out_z"};
 
-static const char* const lane_uris[] = {"urn:dezip:control", "urn:dezip:control-cv",
-                                        "urn:dezip:cv"};
+static const char* const scalar_uris[] = {"urn:dezip:control", "urn:dezip:control-cv",
+                                          "urn:dezip:cv"};
 
 static bool
 port_has(const Rig* rig, const LilvPort* port, const char* predicate, const char* object)
@@ -57,18 +49,18 @@ port_is(const Rig* rig, uint32_t index, const char* type)
   return port_has(rig, lilv_plugin_get_port_by_index(rig->plugin, index), LILV_NS_RDF "type", type);
 }
 
-START_TEST(lane_ports_are_frozen)
+START_TEST(scalar_ports_are_frozen)
 {
-  Rig* const rig = rig_new(lane_uris[_i], 48000.0, NULL);
-  ck_assert_uint_eq(lilv_plugin_get_num_ports(rig->plugin), COUNT(lane_ports));
+  Rig* const rig = rig_new(scalar_uris[_i], 48000.0, NULL);
+  ck_assert_uint_eq(lilv_plugin_get_num_ports(rig->plugin), COUNT(scalar_ports));
 
-  for (uint32_t i = 0; i < COUNT(lane_ports); ++i) {
-    const bool is_cv = (i == LANE_OUT && _i >= 1) || (i == LANE_IN && _i == 2);
-    ck_assert_uint_eq(rig_index(rig, lane_ports[i].symbol), i);
-    ck_assert_int_eq(lane_ports[i].index, (int)i);
+  for (uint32_t i = 0; i < COUNT(scalar_ports); ++i) {
+    const bool is_cv = (i == SCALAR_OUT && _i >= 1) || (i == SCALAR_IN && _i == 2);
+    ck_assert_uint_eq(rig_index(rig, scalar_ports[i].symbol), i);
+    ck_assert_int_eq(scalar_ports[i].index, (int)i);
     ck_assert(port_is(rig, i, is_cv ? LV2_CORE__CVPort : LV2_CORE__ControlPort));
     ck_assert(port_is(rig, i, "http://moddevices.com/ns/mod#CVPort") == is_cv);
-    ck_assert(port_is(rig, i, LV2_CORE__OutputPort) == (i == LANE_OUT || i == LANE_MOVING));
+    ck_assert(port_is(rig, i, LV2_CORE__OutputPort) == (i == SCALAR_OUT || i == SCALAR_MOVING));
   }
   rig_free(rig);
 }
@@ -99,21 +91,21 @@ END_TEST
 START_TEST(defaults_are_the_same_in_c_and_turtle)
 {
   const float expected[N_CONTROLS] = {0.0F, 50.0F, 0.0F, 1.0F, 0.0F, 50.0F, 0.0F, 0.0F, 0.0F};
-  Rig* const turtle = rig_new(lane_uris[0], 48000.0, NULL);
-  Rig* const c = rig_new(lane_uris[0], 48000.0, NULL);
+  Rig* const turtle = rig_new(scalar_uris[0], 48000.0, NULL);
+  Rig* const c = rig_new(scalar_uris[0], 48000.0, NULL);
   ck_assert_float_eq(turtle->controls[_i], expected[_i]);
-  rig_connect(c, lane_ports[_i].symbol, NULL);
+  rig_connect(c, scalar_ports[_i].symbol, NULL);
 
   Rig* const both[] = {turtle, c};
   for (int i = 0; i < COUNT(both); ++i) {
     float* const controls = both[i]->controls;
     controls[CONTROL_SPLIT] = _i == CONTROL_FALL_TIME ? 1.0F : 0.0F;
     controls[CONTROL_FALL_TIME] = _i == CONTROL_FALL_TIME ? controls[CONTROL_FALL_TIME] : 7.0F;
-    controls[LANE_IN] = 400.0F;
+    controls[SCALAR_IN] = 400.0F;
     rig_run(both[i], 1);
-    controls[LANE_IN] = -400.0F;
+    controls[SCALAR_IN] = -400.0F;
     rig_run(both[i], 600);
-    ck_assert_float_eq(controls[LANE_OUT], 400.0F - 800.0F * 0.15625F);
+    ck_assert_float_eq(controls[SCALAR_OUT], 400.0F - 800.0F * 0.15625F);
     rig_free(both[i]);
   }
 }
@@ -125,7 +117,7 @@ START_TEST(modes_and_scales_are_labelled)
                                             "Accelerate", "Decelerate", "Gravity", "Bow", "Elastic",
                                             "Bounce"},
                                            {"Linear", "Logarithmic", "Circular"}};
-  Rig* const rig = rig_new(lane_uris[0], 48000.0, NULL);
+  Rig* const rig = rig_new(scalar_uris[0], 48000.0, NULL);
   const LilvPort* const port =
     lilv_plugin_get_port_by_index(rig->plugin, _i ? CONTROL_SCALE : CONTROL_MODE);
 
@@ -204,7 +196,7 @@ END_TEST
 void
 add_tests(TCase* tests)
 {
-  tcase_add_loop_test(tests, lane_ports_are_frozen, 0, COUNT(lane_uris));
+  tcase_add_loop_test(tests, scalar_ports_are_frozen, 0, COUNT(scalar_uris));
   tcase_add_test(tests, vector_ports_are_frozen_and_wired);
   tcase_add_loop_test(tests, defaults_are_the_same_in_c_and_turtle, 0, N_CONTROLS);
   tcase_add_loop_test(tests, modes_and_scales_are_labelled, 0, 2);
