@@ -19,6 +19,13 @@ COMMAND_PACKAGES = {
     "SORD": ("sord", "sord-0"),
     "GLIB": ("GLib", "glib-2.0"),
     "SNDFILE": ("libsndfile", "sndfile"),
+    "MPG123": ("libmpg123", "libmpg123"),
+    "OGG": ("libogg", "ogg"),
+    "VORBISENC": ("libvorbisenc", "vorbisenc vorbis"),
+    "SMF": ("libsmf", "smf"),
+    "XML": ("libxml2", "libxml-2.0"),
+    "JANSSON": ("Jansson", "jansson"),
+    "KISSFFT": ("KISS FFT", "kissfft-float"),
 }
 
 
