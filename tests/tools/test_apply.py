@@ -5,7 +5,7 @@ from command import RATE, CommandTest, clamp, smoothstep
 
 PROBE = ["--plugin", "urn:fixture:probe"]
 SHOWN = ["lengths", "level", "cutoff", "switch", "shape", "count", "kick", "factor", "mix_l",
-         "mix_r", "edge", "offline", "hold_ms"]
+         "mix_r", "edge", "offline", "hold_ms", "g_out", "boost", "trim", "tone", "length"]
 N_FRAMES = 9600
 STEP = "time,level\n0,0\n0.1,1\n"
 ONES = [[1] * N_FRAMES]
@@ -103,6 +103,19 @@ class Controls(CommandTest):
                                         ("edge", "edge=20000", 20000)):
             self.assertEqual(set(self.probe(control, "--set", setting)), {value})
 
+    def test_a_gain_coefficient_takes_decibels(self):
+        for text, value in (("0dB", 1), ("6dB", 10**0.3), ("-inf dB", 0), ("50%", 0.5), ("2G", 2)):
+            self.assert_close(self.probe("g_out", "--set", f"g_out={text}"), [value] * N_FRAMES)
+        self.assert_close(self.probe("g_out", lanes="time,g_out (dB)\n0,-20\n"), [0.1] * N_FRAMES)
+
+    def test_a_unit_on_a_control_that_declares_none(self):
+        for control, text, value in (("trim", "6dB", 6), ("level", "-3dB", -3),
+                                     ("edge", "2kHz", 2000), ("tone", "2kHz", 2000),
+                                     ("tone", "50Hz", 50)):
+            self.assertEqual(set(self.probe(control, "--set", f"{control}={text}")), {value})
+        self.assertEqual(set(self.probe("boost", "-s", "boost=6dB", warning="a coefficient")), {6})
+        self.probe("mix_l", "-s", "mix_l=0.5Hz", warning="may not be in Hz")
+
     def test_other_controls_have_their_defaults(self):
         for control, value in (("cutoff", 1000), ("edge", RATE / 4), ("offline", 1)):
             self.assertEqual(set(self.probe(control, lanes=STEP)), {value})
@@ -172,6 +185,10 @@ class Faults(CommandTest):
                                  ("level=nan", "'nan' is not a number"),
                                  ("level=", "'' is not a number"),
                                  ("cutoff=1,000", "'1,000' is not a number"),
+                                 ("g_out=6Hz", "g_out takes a coefficient, dB or %, not Hz"),
+                                 ("mix_l=0dB", "mix_l declares no unit, and runs from 0 to 1"),
+                                 ("length=2bars", "length takes beats, not bars"),
+                                 ("switch=1Hz", "does not say that switch is in Hz"),
                                  ("shape=square", "nor a label of shape")):
             with self.subTest(setting):
                 self.refuses_job(PROBE + ["--set", setting], "--set", message)

@@ -28,6 +28,9 @@ unmap_uri(LV2_URID_Unmap_Handle handle, LV2_URID urid)
   return g_quark_to_string(urid);
 }
 
+LV2_URID_Map urid_map = {NULL, map_uri};
+LV2_URID_Unmap urid_unmap = {NULL, unmap_uri};
+
 __attribute__((format(printf, 3, 0))) static int
 log_vprintf(LV2_Log_Handle handle, LV2_URID type, const char* format, va_list args)
 {
@@ -37,7 +40,14 @@ log_vprintf(LV2_Log_Handle handle, LV2_URID type, const char* format, va_list ar
 
   char message[2048] = "";
   const int length = vsnprintf(message, sizeof(message), format, args);
-  report_warning("the plugin says: %s", g_strchomp(message));
+
+  // Some plugins repeat a complaint in every run.
+  FeatureSet* const self = handle;
+  const guint hash = g_str_hash(message);
+  if (hash != self->last_log_hash) {
+    self->last_log_hash = hash;
+    report_warning("the plugin says: %s", g_strchomp(message));
+  }
   return length;
 }
 
@@ -89,6 +99,7 @@ init_list(FeatureSet* self, bool is_fixed)
     {LV2_STATE__threadSafeRestore, NULL},
     {LV2_CORE__hardRTCapable, NULL},
     {LV2_CORE__inPlaceBroken, NULL},
+    {LV2_CORE__isLive, NULL},
     {LV2_BUF_SIZE__boundedBlockLength, NULL},
     {is_fixed ? LV2_BUF_SIZE__fixedBlockLength : NULL, NULL},
     {is_fixed ? LV2_BUF_SIZE__powerOf2BlockLength : NULL, NULL},
@@ -104,8 +115,8 @@ void
 features_init(FeatureSet* features, RunLimits limits)
 {
   *features = (FeatureSet){
-    .map = {features, map_uri},
-    .unmap = {features, unmap_uri},
+    .map = urid_map,
+    .unmap = urid_unmap,
     .log = {features, log_printf, log_vprintf},
     .rate = (float)limits.rate,
     .min_frames = limits.is_fixed ? (int32_t)limits.max_frames : 1,

@@ -34,11 +34,16 @@ typedef struct {
   LV2_URID_Map map;
   LV2_URID_Unmap unmap;
   LV2_Log_Log log; ///< Passes errors and warnings on to the user
+  unsigned last_log_hash;
   Worker worker;
   LV2_Options_Option options[N_HOST_OPTIONS + 1];
   float rate;
   int32_t min_frames, max_frames, sequence_size;
 } FeatureSet;
+
+/// The one map of all instances. It lacks `const` only because lilv's arguments do.
+extern LV2_URID_Map urid_map;
+extern LV2_URID_Unmap urid_unmap;
 
 /// `features` must not move afterwards.
 void

@@ -6,6 +6,7 @@
 
 #include <glib.h>
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -42,6 +43,26 @@ host_load_bundle(const char* folder)
   lilv_world_load_bundle(world, uri);
   lilv_node_free(uri);
   return world;
+}
+
+bool
+host_is_path(const char* name)
+{
+  if (g_uri_peek_scheme(name)) {
+    return g_file_test(name, G_FILE_TEST_IS_DIR);
+  }
+  return strchr(name, '/') || g_str_has_suffix(name, ".lv2") || !strcmp(name, ".");
+}
+
+LilvWorld*
+host_open_bundle(const char* path)
+{
+  g_autofree char* manifest = g_build_filename(path, "manifest.ttl", NULL);
+  g_autofree char* folder = access(manifest, R_OK) ? NULL : realpath(path, NULL);
+  if (!folder) {
+    report_error("%s is not an LV2 bundle: cannot read %s: %s", path, manifest, strerror(errno));
+  }
+  return folder ? host_load_bundle(folder) : NULL;
 }
 
 LilvWorld*

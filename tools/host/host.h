@@ -9,6 +9,8 @@
 
 #include <lilv/lilv.h>
 
+#include <stdbool.h>
+
 /** Returns the folder of the dezip.lv2 that belongs to this program, to be freed, or NULL.
 
     It is sought beside the program, as in the build tree; then where it is installed, relative to
@@ -19,6 +21,14 @@ host_find_bundle(void);
 /// Returns a world that holds only the bundle in the absolute `folder`.
 LilvWorld*
 host_load_bundle(const char* folder);
+
+/// Whether what the user gave for a plugin is a path, and not a URI.
+bool
+host_is_path(const char* name);
+
+/// Returns a world that holds only the bundle at `path`, which may be relative, or NULL.
+LilvWorld*
+host_open_bundle(const char* path);
 
 /** Returns a world that holds only this program's own bundle, or NULL.
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: ISC
 
-// Presets, by label or URI.
+// Presets, by label, URI or path.
 
 #ifndef DEZIP_HOST_PRESET_H
 #define DEZIP_HOST_PRESET_H
@@ -11,13 +11,24 @@
 
 #include <stdbool.h>
 
+typedef struct {
+  LilvState* state; ///< For instance_restore()
+  LilvWorld* world; ///< The one that was loaded to find it, or NULL
+} Preset;
+
+/** Reads a preset of `plugin`, or reports why not. Clear it in either case.
+
+    `name` is a label in any case or a URI, sought in the plugin's world and then among what is
+    installed, or else the path of a Turtle file or of a bundle that holds one such preset. */
+bool
+preset_load(Preset* preset, const Plugin* plugin, const char* name);
+
+void
+preset_clear(Preset* preset);
+
 /// Returns the plugin's preset in `world` with this URI or label (in any case), to free, or NULL.
 LilvNode*
 preset_find(LilvWorld* world, const char* plugin_uri, const char* name);
-
-/// Reports that the plugin has no such preset, and lists those that it has in `world`.
-void
-preset_report_unknown(LilvWorld* world, const char* plugin_uri, const char* name);
 
 /// Restores a preset that is in `world`, which need not be the instance's, or reports why not.
 bool

@@ -22,6 +22,8 @@ enum {
   OPTION_RANGE,
   OPTION_SCALE,
   OPTION_INTERPOLATE,
+  OPTION_ALIGN,
+  OPTION_STRICT,
   OPTION_FPS,
   OPTION_DECIMAL,
 };
@@ -34,6 +36,8 @@ static const Option table[] = {
   {OPTION_RANGE, 0, "range", "NUMBER", "larger steps than this take longer"},
   {OPTION_SCALE, 0, "scale", "NAME", "linear, logarithmic or circular"},
   {OPTION_INTERPOLATE, 'i', "interpolate", NULL, "ramp between rows instead of holding"},
+  {OPTION_ALIGN, 0, "align", "WHERE", "start, centre or end: what of a move is on its row"},
+  {OPTION_STRICT, 0, "strict", NULL, "fail at any warning"},
   {OPTION_FPS, 0, "fps", "RATE", "frames per second, such as 24 or 30000/1001"},
   {OPTION_DECIMAL, 0, "decimal", "MARK", "point or comma, where a file does not show which"},
   {0},
@@ -90,6 +94,15 @@ take_option(void* state, const Args* args)
   case OPTION_INTERPOLATE:
     smoothing->interpolate = true;
     return true;
+  case OPTION_ALIGN:
+    smoothing->alignment = is_one_of(args->value, "start") ? ALIGN_START
+                           : is_one_of(args->value, "end") ? ALIGN_END
+                                                           : ALIGN_CENTRE;
+    return is_one_of(args->value, "start centre center end") ||
+           report_error("--align: '%s' is not one of: start, centre, end", args->value);
+  case OPTION_STRICT:
+    report_make_strict();
+    return true;
   case OPTION_FPS:
     return take_frame_rate(args, &options->reading.frame_rate);
   default:
@@ -143,15 +156,23 @@ smoothing_add_options(Args* args, SmoothingOptions* options)
 void
 smoothing_configure(const Smoothing* smoothing, Instance* instance)
 {
-  *instance_control(instance, "mode") = smoothing->mode;
-  *instance_control(instance, "time") = (float)smoothing->time_ms;
-  *instance_control(instance, "range") = (float)smoothing->range;
-  *instance_control(instance, "enabled") = smoothing->enabled ? 1.0F : 0.0F;
-  *instance_control(instance, "split") = smoothing->split ? 1.0F : 0.0F;
-  *instance_control(instance, "fall_time") = (float)smoothing->fall_time_ms;
-  *instance_control(instance, "minimum") = (float)smoothing->minimum;
-  *instance_control(instance, "maximum") = (float)smoothing->maximum;
-  *instance_control(instance, "scale") = (float)smoothing->scale;
+  const struct {
+    const char* symbol;
+    double value;
+  } controls[] = {
+    {"mode", (double)smoothing->mode}, {"time", smoothing->time_ms},
+    {"range", smoothing->range},       {"enabled", smoothing->enabled},
+    {"split", smoothing->split},       {"fall_time", smoothing->fall_time_ms},
+    {"minimum", smoothing->minimum},   {"maximum", smoothing->maximum},
+    {"scale", smoothing->scale},
+  };
+
+  for (size_t i = 0; i < G_N_ELEMENTS(controls); ++i) {
+    float* const control = instance_control(instance, controls[i].symbol);
+    if (control) {
+      *control = (float)controls[i].value;
+    }
+  }
 }
 
 double

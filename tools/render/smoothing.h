@@ -15,9 +15,17 @@
 
 #define CONTROL_URI "urn:dezip:control"
 
+/// Which part of a move falls on the time of its row.
+typedef enum {
+  ALIGN_START,
+  ALIGN_CENTRE,
+  ALIGN_END,
+} Alignment;
+
 typedef struct {
   float mode;
   DezipScale scale;
+  Alignment alignment;
   double time_ms;
   double fall_time_ms;
   double range;
@@ -53,7 +61,7 @@ smoothing_choice_name(const Plugin* plugin, const char* symbol, float value);
 bool
 smoothing_find_scale(SmoothingOptions* options, const Plugin* plugin);
 
-/// Sets the controls of an instance of control or cv.
+/// Sets those of the controls that an instance of one of dezip's plugins has.
 void
 smoothing_configure(const Smoothing* smoothing, Instance* instance);
 

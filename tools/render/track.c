@@ -2,10 +2,17 @@
 
 #include "render/track.h"
 
+#include "render/align.h"
+
+#include <glib.h>
+
+#include <math.h>
+
 static uint64_t
 next_reset(const Track* track)
 {
-  return track->setup.n_resets ? frame_at(*track->setup.reset_times, track->setup.rate) : NEVER;
+  const TrackSetup* const setup = &track->setup;
+  return setup->n_resets ? track->n_early + frame_at(*setup->reset_times, setup->rate) : NEVER;
 }
 
 /// Pulls the trigger if a reset is due, and returns the frame by which the next run must end.
@@ -25,7 +32,7 @@ run_to(Track* track, uint64_t end, float last_input)
 {
   instance_run(track->instance, (uint32_t)(end - track->frame));
   track->frame = end;
-  cursor_pass_repeats(&track->cursor, end, last_input);
+  cursor_pass_repeats(&track->goals, end, last_input);
 }
 
 static float*
@@ -33,6 +40,36 @@ port_data(Instance* instance, const char* symbol)
 {
   float* const control = instance_control(instance, symbol);
   return control ? control : instance->buffers[plugin_port(instance->plugin, symbol)->index];
+}
+
+/// Gives the track a lane of its own, on a clock that starts early enough for every move.
+static void
+align_track(Track* track, const Lane* lane, const Smoothing* smoothing)
+{
+  const double rate = track->setup.rate;
+  const uint32_t step = track->setup.ramp_step;
+  Point* const points = align_points(lane, smoothing, rate);
+  track->n_early = (frame_at(fmax(-points[0].time, 0.0), rate) + step - 1) / step * step;
+  for (size_t i = 0; i < lane->n_points; ++i) {
+    points[i].time += (double)track->n_early / rate;
+  }
+
+  track->aligned = g_new(Lane, 1);
+  *track->aligned = (Lane){.points = points, .n_points = lane->n_points};
+  track->goals = cursor_begin(track->aligned, smoothing, rate);
+}
+
+/// Plays what lies before time 0.
+static void
+play_early(Track* track, bool is_cv)
+{
+  if (!is_cv) {
+    track_advance(track, 0);
+  }
+  for (float unused = 0.0F; track->frame < track->n_early;) {
+    track_render(track, (uint32_t)earlier(track->n_early - track->frame, TRACK_MAX_RENDER), &unused,
+                 0);
+  }
 }
 
 bool
@@ -47,6 +84,11 @@ track_init(Track* track, const Lane* lane, const Smoothing* smoothing, TrackSetu
     return false;
   }
 
+  track->goals = track->cursor;
+  if (smoothing->alignment != ALIGN_START && smoothing->enabled) {
+    align_track(track, lane, smoothing);
+  }
+
   smoothing_configure(smoothing, track->instance);
   track->in = port_data(track->instance, "in");
   track->out = port_data(track->instance, "out");
@@ -56,7 +98,8 @@ track_init(Track* track, const Lane* lane, const Smoothing* smoothing, TrackSetu
   // One frame before the start sets where it starts, so a second row at time 0 is a step.
   *track->in = lane->points[0].value;
   instance_run(track->instance, 1);
-  cursor_pass_repeats(&track->cursor, 0, *track->in);
+  cursor_pass_repeats(&track->goals, 0, *track->in);
+  play_early(track, is_cv);
   return true;
 }
 
@@ -64,20 +107,26 @@ void
 track_clear(Track* track)
 {
   instance_free(track->instance);
+  if (track->aligned) {
+    g_free(track->aligned->points);
+    g_free(track->aligned);
+  }
 }
 
 uint64_t
 track_rests_until(const Track* track)
 {
-  return *track->moving > 0.0F || cursor_is_ramping(&track->cursor) ? track->frame
-                                                                    : track->cursor.next_frame;
+  const bool is_moving = *track->moving > 0.0F || cursor_is_ramping(&track->goals);
+  const uint64_t until = is_moving ? track->frame : track->goals.next_frame;
+  return until == NEVER ? NEVER : until - track->n_early;
 }
 
 float
 track_advance(Track* track, uint64_t end)
 {
-  Cursor* const cursor = &track->cursor;
+  Cursor* const cursor = &track->goals;
   const uint32_t step = track->setup.ramp_step;
+  end += track->n_early;
   while (track->frame < end) {
     cursor_seek(cursor, track->frame);
 
@@ -101,8 +150,8 @@ track_render(Track* track, uint32_t n_frames, float* samples, size_t stride)
   while (track->frame < end) {
     const size_t n = earlier(end, prepare_reset(track)) - track->frame;
     for (size_t i = 0; i < n; ++i) {
-      cursor_seek(&track->cursor, track->frame + i);
-      track->in[i] = cursor_value(&track->cursor, track->frame + i + 1);
+      cursor_seek(&track->goals, track->frame + i);
+      track->in[i] = cursor_value(&track->goals, track->frame + i + 1);
     }
 
     run_to(track, track->frame + n, track->in[n - 1]);

@@ -25,7 +25,10 @@ typedef struct {
 } TrackSetup;
 
 typedef struct {
-  Cursor cursor;
+  Cursor cursor;    ///< On the lane as it was given, and never moved
+  Cursor goals;     ///< On the lane as it is played
+  Lane* aligned;    ///< The lane as it is played, if that is another
+  uint64_t n_early; ///< Frames that are played before time 0, and that `frame` includes
   TrackSetup setup; ///< Its resets are those still to come
   Instance* instance;
   float* in;
@@ -35,7 +38,9 @@ typedef struct {
   uint64_t frame;
 } Track;
 
-/// Starts at rest at the lane's first value, or reports why not. Clear the track in either case.
+/** Starts at rest at the lane's first value, or reports why not. Clear the track in either case.
+
+    If alignment has a move set off before time 0, the track starts within that move. */
 bool
 track_init(Track* track, const Lane* lane, const Smoothing* smoothing, TrackSetup setup);
 

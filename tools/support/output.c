@@ -14,7 +14,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/// The last five are for a plugin that crashes.
 static const int fatal_signals[] = {SIGINT,  SIGTERM, SIGHUP, SIGQUIT, SIGPIPE,
                                     SIGSEGV, SIGABRT, SIGBUS, SIGFPE,  SIGILL};
 
@@ -25,8 +24,8 @@ enum {
 static struct sigaction old_actions[N_SIGNALS];
 static char* volatile temporary;
 
-static void
-remove_temporary(void)
+void
+output_discard(void)
 {
   if (temporary) {
     unlink(temporary);
@@ -36,7 +35,7 @@ remove_temporary(void)
 static void
 on_fatal_signal(int number)
 {
-  remove_temporary();
+  output_discard();
   for (size_t i = 0; i < N_SIGNALS; ++i) {
     sigaction(fatal_signals[i], &old_actions[i], NULL);
   }
@@ -53,7 +52,7 @@ guard_temporary(void)
       sigaction(fatal_signals[i], &(struct sigaction){.sa_handler = on_fatal_signal}, NULL);
     }
   }
-  is_guarded = is_guarded || !atexit(remove_temporary);
+  is_guarded = is_guarded || !atexit(output_discard);
 
   // A limit on file size then fails the write, as a full disk does.
   signal(SIGXFSZ, SIG_IGN);
@@ -172,9 +171,10 @@ output_open(Output* output, const char* path, bool must_seek)
 bool
 output_close(Output* output, bool is_whole)
 {
-  const bool ok = is_whole && (commit(output) || output_report(output, strerror(errno)));
+  const bool ok =
+    is_whole && report_check_strict() && (commit(output) || output_report(output, strerror(errno)));
   if (!ok) {
-    remove_temporary();
+    output_discard();
   }
 
   char* const name = temporary;

@@ -26,9 +26,13 @@ output_differs(const char* path, const char* input);
 bool
 output_open(Output* output, const char* path, bool must_seek);
 
-/// Puts the file in place if `is_whole`, and otherwise removes it. Returns whether it is in place.
+/// Puts the file in place if `is_whole` and --strict allows, or removes it. Returns which it did.
 bool
 output_close(Output* output, bool is_whole);
+
+/// Removes the temporary file, if there is one. Safe in a signal handler.
+void
+output_discard(void);
 
 /// Reports that writing failed, and returns false.
 bool

@@ -7,38 +7,55 @@
 #include <stdarg.h>
 
 static FILE* redirected;
+static bool is_strict;
+static bool has_warned;
 
-/** Messages quote files and plugins, which must not be able to send commands to a terminal.
-
-    A quotation that was cut short may also end in part of a character. */
-static void
-put_plain(const char* text, FILE* stream)
+/// A quotation that was cut short may end in part of a character, so bad UTF-8 is replaced too.
+char*
+report_plain(const char* text)
 {
+  GString* const plain = g_string_new("");
   for (const char* c = text; *c;) {
     const gunichar character = g_utf8_get_char_validated(c, -1);
     const bool is_valid = g_unichar_validate(character);
-    const char* const next = is_valid ? g_utf8_next_char(c) : g_utf8_find_next_char(c, NULL);
-    const bool is_shown = is_valid && !g_unichar_iscntrl(character);
-    fprintf(stream, "%.*s", is_shown ? (int)(next - c) : 1, is_shown ? c : "?");
-    c = next;
+    g_string_append_unichar(plain, is_valid && !g_unichar_iscntrl(character) ? character : '?');
+    c = is_valid ? g_utf8_next_char(c) : g_utf8_find_next_char(c, NULL);
   }
+  return g_string_free(plain, false);
 }
 
 __attribute__((format(printf, 2, 0))) static void
 put_line(const char* prefix, const char* format, va_list args)
 {
-  FILE* const stream = redirected ? redirected : stderr;
   char message[8192];
   vsnprintf(message, sizeof(message), format, args);
-  put_plain(prefix, stream);
-  put_plain(message, stream);
-  fputc('\n', stream);
+  g_autofree char* plain_prefix = report_plain(prefix);
+  g_autofree char* plain_message = report_plain(message);
+  fprintf(redirected ? redirected : stderr, "%s%s\n", plain_prefix, plain_message);
 }
 
 void
 report_to(FILE* stream)
 {
   redirected = stream;
+}
+
+void
+report_make_strict(void)
+{
+  is_strict = true;
+}
+
+bool
+report_is_strict(void)
+{
+  return is_strict;
+}
+
+bool
+report_check_strict(void)
+{
+  return !is_strict || !has_warned || report_error("--strict makes a warning a failure");
 }
 
 bool
@@ -71,6 +88,7 @@ report_warning(const char* format, ...)
   va_start(args, format);
   put_line("dezip: warning: ", format, args);
   va_end(args);
+  has_warned = true;
 }
 
 void

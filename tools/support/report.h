@@ -18,6 +18,21 @@
 void
 report_to(FILE* stream);
 
+/// Returns `text`, to be freed, with '?' for whatever could send a command to a terminal.
+char*
+report_plain(const char* text);
+
+/// Makes report_check_strict() fail after any warning.
+void
+report_make_strict(void);
+
+bool
+report_is_strict(void);
+
+/// Reports and returns false if there has been a warning, and warnings are failures.
+bool
+report_check_strict(void);
+
 /// Prints "dezip: MESSAGE" and returns false. All messages show control characters as '?'.
 PRINTF_LIKE(1)
 bool

@@ -23,7 +23,8 @@ typedef struct {
   Plugin* effect;
   Automation automation;
   AudioIn in;
-  Binding* bindings;
+  Settings settings;
+  const Lane** lanes;
   Insert insert;
   Sequencer sequencer;
 } Apply;
@@ -33,7 +34,8 @@ apply_clear(Apply* self)
 {
   sequencer_clear(&self->sequencer);
   insert_clear(&self->insert);
-  free(self->bindings);
+  free(self->lanes);
+  settings_clear(&self->settings);
   audio_in_close(&self->in);
   automation_clear(&self->automation);
   plugin_free(self->effect);
@@ -95,7 +97,7 @@ calm_own_gain(const Apply* self)
 
   const Plugin* const gain = self->effect;
   if (gain->world == self->own && plugin_port(gain, "mute")) {
-    const bool mutes = self->bindings[plugin_port(gain, "mute")->index].lane;
+    const bool mutes = self->lanes[plugin_port(gain, "mute")->index];
     const double slice_ms = 1000.0 * self->request.slice / self->in.info.samplerate;
     const double time_ms = self->request.is_raw ? 0.0 : mutes ? 5.0 : slice_ms;
     insert_set(&self->insert, plugin_port(gain, "mode")->index, mutes ? 0.0F : linear);
@@ -103,45 +105,17 @@ calm_own_gain(const Apply* self)
   }
 }
 
-/// A preset for one of dezip's plugins is in its bundle, or else among the user's own.
-static bool
-load_preset(Apply* self)
-{
-  const char* const uri = self->effect->uri;
-  const char* const name = self->request.preset;
-  LilvWorld* world = self->effect->world;
-  LilvNode* preset = preset_find(world, uri, name);
-  if (!preset && world == self->own) {
-    world = installed_world(self);
-    preset = preset_find(world, uri, name);
-  }
-  if (!preset) {
-    preset_report_unknown(self->effect->world, uri, name);
-    return false;
-  }
-
-  bool ok = true;
-  for (size_t i = 0; ok && i < self->insert.n_instances; ++i) {
-    ok = preset_apply(world, preset, self->insert.instances[i]);
-  }
-  lilv_node_free(preset);
-  return ok;
-}
-
 static bool
 set_controls(Apply* self)
 {
   calm_own_gain(self);
-  if (self->request.preset && !load_preset(self)) {
-    return false;
-  }
-
   for (uint32_t i = 0; i < self->effect->n_ports; ++i) {
-    if (self->bindings[i].is_fixed) {
-      insert_set(&self->insert, i, self->bindings[i].value);
-    } else if (self->effect->ports[i].flags & PORT_FREE_WHEELING) {
+    if (self->effect->ports[i].flags & PORT_FREE_WHEELING) {
       insert_set(&self->insert, i, 1.0F);
     }
+  }
+  for (size_t i = 0; i < self->insert.n_instances; ++i) {
+    settings_apply(&self->settings, self->insert.instances[i]);
   }
   return true;
 }
@@ -176,12 +150,17 @@ process(Apply* self)
   }
 
   const RunLimits limits = find_limits(self);
-  self->bindings = bindings_new(&self->request, &self->automation, self->effect, limits.rate);
+  const ApplyRequest* const request = &self->request;
+  if (settings_init(&self->settings, self->effect, limits.rate, request->preset, request->settings,
+                    request->n_settings)) {
+    self->lanes =
+      bind_lanes(&self->automation, request->columns, self->effect, &self->settings, limits.rate);
+  }
 
   // The output is opened before the effect starts, so that nothing that it prints can get into it.
   AudioOut out;
   const uint64_t n_tail = frame_at(self->request.tail_ms / 1000.0, limits.rate);
-  if (!self->bindings ||
+  if (!self->lanes ||
       !audio_out_open(&out, self->request.output, &self->in, self->in.n_expected + n_tail)) {
     return false;
   }
@@ -189,9 +168,12 @@ process(Apply* self)
   const bool is_whole =
     insert_init(&self->insert, self->effect, (uint32_t)self->in.info.channels, limits) &&
     set_controls(self) &&
-    sequencer_init(&self->sequencer, &self->request, self->bindings, &self->insert, self->control,
+    sequencer_init(&self->sequencer, &self->request, self->lanes, &self->insert, self->control,
                    limits) &&
     render(&self->in, &out, &self->sequencer, limits.max_frames, n_tail);
+  if (is_whole) {
+    warn_if_unreached(self);
+  }
   return audio_out_close(&out, is_whole);
 }
 
@@ -212,11 +194,7 @@ run(Apply* self)
     return EXIT_USAGE;
   }
 
-  if (!process(self)) {
-    return EXIT_FAILURE;
-  }
-  warn_if_unreached(self);
-  return EXIT_SUCCESS;
+  return process(self) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 int

@@ -2,6 +2,7 @@
 
 #include "commands/apply/options.h"
 
+#include "render/apply/binding.h"
 #include "support/report.h"
 
 #include "model/slice.h"

@@ -1,27 +1,24 @@
 // SPDX-License-Identifier: ISC
 
-// Binds the effect's controls to lanes and to fixed values.
+// Binds an automation file's lanes to a plugin's controls.
 
 #ifndef DEZIP_RENDER_APPLY_BINDING_H
 #define DEZIP_RENDER_APPLY_BINDING_H
 
 #include "formats/automation/automation.h"
 #include "model/plugin.h"
-#include "render/apply/request.h"
+#include "render/settings.h"
 
-#include <stdbool.h>
+#define GAIN_URI "urn:dezip:gain"
 
-typedef struct {
-  const Lane* lane; ///< In the control's unit and within its limits; or NULL
-  bool is_fixed;
-  float value; ///< If it is fixed
-} Binding;
+/** Returns each port's lane or NULL, by index, to be freed; or NULL after reporting a fault.
 
-/// Returns a binding for each port by index, to be freed, or NULL. It changes the lanes to fit.
-Binding*
-bindings_new(const ApplyRequest* request,
-             Automation* automation,
-             const Plugin* effect,
-             double rate);
+    It brings the lanes to their controls' units and limits. `columns` may be NULL. */
+const Lane**
+bind_lanes(Automation* automation,
+           const char* columns,
+           const Plugin* plugin,
+           const Settings* settings,
+           double rate);
 
 #endif

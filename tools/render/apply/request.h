@@ -11,8 +11,6 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define GAIN_URI "urn:dezip:gain"
-
 /// Each string is NULL if it was not given.
 typedef struct {
   const char* input;

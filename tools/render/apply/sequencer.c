@@ -27,7 +27,7 @@ smoothing_for(const SmoothingOptions* options, const Port* port, double rate)
 bool
 sequencer_init(Sequencer* sequencer,
                const ApplyRequest* request,
-               const Binding* bindings,
+               const Lane* const* lanes,
                const Insert* insert,
                const Plugin* control,
                RunLimits limits)
@@ -43,7 +43,7 @@ sequencer_init(Sequencer* sequencer,
   bool ok = true;
   for (uint32_t i = 0; ok && i < effect->n_ports; ++i) {
     const Port* const port = &effect->ports[i];
-    const Lane* const lane = bindings[i].lane;
+    const Lane* const lane = lanes[i];
     const Smoothing smoothing = smoothing_for(&request->options, port, limits.rate);
     const bool is_smoothed = !request->is_raw && port_is_smoothable(port);
 
@@ -51,7 +51,7 @@ sequencer_init(Sequencer* sequencer,
       SmoothedLane* const smoothed = &sequencer->smoothed[sequencer->n_smoothed++];
       smoothed->port = i;
       ok = track_init(&smoothed->track, lane, &smoothing, setup);
-      insert_set(insert, i, lane->points[0].value);
+      insert_set(insert, i, ok ? *smoothed->track.out : 0.0F);
     } else if (lane) {
       sequencer->stepped[sequencer->n_stepped++] =
         (SteppedLane){cursor_begin(lane, &smoothing, limits.rate), port};

@@ -7,6 +7,7 @@
 
 #include "render/apply/binding.h"
 #include "render/apply/insert.h"
+#include "render/apply/request.h"
 #include "render/track.h"
 
 #include "model/slice.h"
@@ -39,7 +40,7 @@ typedef struct {
 bool
 sequencer_init(Sequencer* sequencer,
                const ApplyRequest* request,
-               const Binding* bindings,
+               const Lane* const* lanes,
                const Insert* insert,
                const Plugin* control,
                RunLimits limits);

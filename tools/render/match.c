@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: ISC
 
-#include "render/apply/match.h"
+#include "render/match.h"
 
+#include "render/conversion.h"
 #include "support/report.h"
 
-#include <math.h>
 #include <string.h>
 #include <strings.h>
 
@@ -34,14 +34,15 @@ rank(const Port* port, const char* name)
   return port_is_control_input(port) ? best : NO_MATCH;
 }
 
-/// Returns the unit that the port declares, or else that its name gives, or NULL.
-static const Unit*
-port_unit(const Port* port)
+bool
+match_exists(const Plugin* plugin, const char* name)
 {
-  if (*port->unit) {
-    return unit_find(port->unit);
+  for (const Port* port = plugin->ports; port < plugin->ports + plugin->n_ports; ++port) {
+    if (rank(port, name) != NO_MATCH) {
+      return true;
+    }
   }
-  return port->flags & PORT_TOGGLED ? NULL : heading_parse(port->name).unit;
+  return false;
 }
 
 void
@@ -50,9 +51,9 @@ list_controls(const Plugin* plugin, double rate)
   for (const Port* port = plugin->ports; port < plugin->ports + plugin->n_ports; ++port) {
     if (port_is_control_input(port)) {
       const PortRange range = port_range(port, rate);
-      const Unit* const unit = port_unit(port);
+      const char* const unit = conversion_unit_label(port);
       report_note("%-16s %-24s %g to %g%s%s", port->symbol, port->name, (double)range.minimum,
-                  (double)range.maximum, unit ? " " : "", unit ? unit->symbol : "");
+                  (double)range.maximum, *unit ? " " : "", unit);
     }
   }
 }
@@ -85,37 +86,4 @@ match_control(const Plugin* plugin, const char* name, Location where, double rat
     list_controls(plugin, rate);
   }
   return rival ? NULL : best;
-}
-
-bool
-conversion_find(Conversion* conversion, const Unit* unit, const Port* port, Location where)
-{
-  *conversion = (Conversion){unit, port_unit(port)};
-  const Unit* const own = conversion->to;
-  if (!unit || (own && own->quantity == unit->quantity) ||
-      (!strcmp(port->unit, "coef") && is_one_of(unit->symbol, "dB %"))) {
-    return true;
-  }
-  if (own || *port->unit) {
-    return report_error_at(where.file, where.line, "%s takes %s, not %s", port->symbol,
-                           own ? own->symbol : port->unit, unit->symbol);
-  }
-
-  conversion->from = NULL;
-  return unit_goes_without_saying(unit) ||
-         report_error_at(where.file, where.line,
-                         "the plugin does not say that %s is in %s; give plain numbers",
-                         port->symbol, unit->symbol);
-}
-
-double
-conversion_apply(Conversion conversion, double value)
-{
-  if (!conversion.from) {
-    return value;
-  }
-  if (conversion.to) {
-    return unit_convert(value, conversion.from, conversion.to);
-  }
-  return conversion.from->quantity == QUANTITY_DECIBELS ? pow(10.0, value / 20.0) : value / 100.0;
 }

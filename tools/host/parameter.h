@@ -1,0 +1,33 @@
+// SPDX-License-Identifier: ISC
+
+// A plugin's patch:writable parameters: values that are sent as messages, such as a file to load.
+
+#ifndef DEZIP_HOST_PARAMETER_H
+#define DEZIP_HOST_PARAMETER_H
+
+#include "model/plugin.h"
+
+#include <glib.h>
+#include <lv2/atom/atom.h>
+
+typedef struct {
+  char* uri;
+  const char* symbol; ///< The end of its URI
+  char* label;
+  char* type;              ///< What follows '#' in its rdfs:range, such as "Path" or "Float"
+  double minimum, maximum; ///< Infinite where not declared
+} Parameter;
+
+/// Returns an array of Parameter, in order of URI. It is empty if no port takes messages.
+GArray*
+parameters_new(const Plugin* plugin);
+
+/// Returns the parameter with this URI, or this symbol or label in any case, or NULL.
+const Parameter*
+parameters_find(const GArray* parameters, const char* name);
+
+/// Returns the atom that `text` stands for, to be freed, or NULL after reporting why there is none.
+LV2_Atom*
+parameter_parse(const Parameter* parameter, const char* text);
+
+#endif

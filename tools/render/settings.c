@@ -1,0 +1,126 @@
+// SPDX-License-Identifier: ISC
+
+#include "render/settings.h"
+
+#include "formats/automation/number.h"
+#include "host/events.h"
+#include "host/parameter.h"
+#include "render/conversion.h"
+#include "support/report.h"
+
+#include <math.h>
+#include <string.h>
+
+static const Location where = {"dezip: --set", 0};
+
+static bool
+read_value(const Plugin* plugin, const Port* port, double rate, const char* text, float* value)
+{
+  Number number;
+  const bool is_parsed = number_parse(text, &number) && !number.is_clock && number.unsure != ',';
+  if (!is_parsed || (!is_number(text) && strcmp(number.suffix, conversion_unit_label(port)) != 0)) {
+    const bool is_word = port->flags & PORT_TOGGLED && is_one_of(text, "on off true false");
+    *value = is_one_of(text, "on true") ? 1.0F : 0.0F;
+    return port_find_label(plugin, port, text, value) || is_word ||
+           report_error_at(where.file, 0, "'%s' is not a number, nor a label of %s", text,
+                           port->symbol);
+  }
+
+  // A label such as "12 dB" names a choice, whose value may be another number.
+  if (*number.suffix && port->flags & PORT_ENUMERATION &&
+      port_find_label(plugin, port, text, value)) {
+    return true;
+  }
+
+  Conversion conversion;
+  if (!conversion_find(&conversion, unit_find(number.suffix), port, rate, where)) {
+    return false;
+  }
+
+  const double converted = conversion_apply(&conversion, number.value);
+  *value = conversion_clamp(&conversion, converted);
+  return conversion_fits(&conversion, converted) ||
+         report_error_at(where.file, 0, "%s is outside %g to %g, the range of %s", text,
+                         (double)conversion.range.minimum, (double)conversion.range.maximum,
+                         port->symbol);
+}
+
+/// A file's path may have an equals sign in it, and so may a control's name.
+static bool
+assign(Settings* settings, const Plugin* plugin, double rate, const char* assignment)
+{
+  const char* const first = strchr(assignment, '=');
+  const char* const last = strrchr(assignment, '=');
+  if (!first || !last) {
+    return report_error("--set: '%s' is not NAME=VALUE", assignment);
+  }
+
+  g_autofree char* control_name = g_strndup(assignment, (size_t)(last - assignment));
+  g_autofree char* parameter_name = g_strndup(assignment, (size_t)(first - assignment));
+  g_autoptr(GArray) parameters = parameters_new(plugin);
+  const Parameter* const parameter = parameters_find(parameters, parameter_name);
+  if (parameter && !match_exists(plugin, control_name)) {
+    LV2_Atom* const value = parameter_parse(parameter, first + 1);
+    g_hash_table_insert(settings->parameters, GUINT_TO_POINTER(g_quark_from_string(parameter->uri)),
+                        value);
+    return value;
+  }
+
+  const Port* const port = match_control(plugin, control_name, where, rate);
+  for (guint i = 0; !port && i < parameters->len; ++i) {
+    const Parameter* const other = &g_array_index(parameters, Parameter, i);
+    report_note("%-16s %-24s %s", other->symbol, other->label, other->type);
+  }
+  return port && read_value(plugin, port, rate, last + 1, &settings->values[port->index]);
+}
+
+bool
+settings_init(Settings* settings,
+              const Plugin* plugin,
+              double rate,
+              const char* preset,
+              const char* const* assignments,
+              size_t n_assignments)
+{
+  *settings = (Settings){.values = g_new(float, plugin->n_ports),
+                         .parameters = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+  for (uint32_t i = 0; i < plugin->n_ports; ++i) {
+    settings->values[i] = NAN;
+  }
+
+  bool ok = true;
+  for (size_t i = 0; ok && i < n_assignments; ++i) {
+    ok = assign(settings, plugin, rate, assignments[i]);
+  }
+  return ok && (!preset || preset_load(&settings->preset, plugin, preset));
+}
+
+void
+settings_clear(Settings* settings)
+{
+  preset_clear(&settings->preset);
+  g_free(settings->values);
+  if (settings->parameters) {
+    g_hash_table_unref(settings->parameters);
+  }
+}
+
+static void
+send_parameter(void* urid, void* value, void* instance)
+{
+  events_send_parameter(instance, GPOINTER_TO_UINT(urid), value);
+}
+
+void
+settings_apply(const Settings* settings, Instance* instance)
+{
+  if (settings->preset.state) {
+    instance_restore(instance, settings->preset.state);
+  }
+  for (uint32_t i = 0; i < instance->plugin->n_ports; ++i) {
+    if (!isnan(settings->values[i])) {
+      instance->controls[i] = settings->values[i];
+    }
+  }
+  g_hash_table_foreach(settings->parameters, send_parameter, instance);
+}
