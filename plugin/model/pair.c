@@ -28,52 +28,63 @@ is_same_port(const Port* a, const Port* b)
          is_same_limit(a->maximum, b->maximum) && a->minimum_size == b->minimum_size;
 }
 
-static const char*
-check_ports(const TwinPair* self)
+static bool
+has_same_ports(TwinPair* self, const Plugin* twin, const Plugin* original)
 {
-  Plugin* const twin = plugin_new(self->world, self->twin);
-  Plugin* const original = plugin_new(self->world, self->original);
-  const bool are_read = twin && original;
-  bool same = are_read && twin->n_ports == original->n_ports + N_EXTRA_PORTS;
-  for (uint32_t i = 0; same && i < original->n_ports; ++i) {
-    same = is_same_port(&twin->ports[i], &original->ports[i]);
+  uint32_t n_shared = twin->n_ports;
+  while (n_shared &&
+         !strncmp(twin->ports[n_shared - 1].symbol, EXTRA_PORT_PREFIX, strlen(EXTRA_PORT_PREFIX))) {
+    --n_shared;
   }
-  plugin_free(original);
-  plugin_free(twin);
-  if (!are_read) {
-    return "cannot be read for lack of memory";
+
+  self->n_shared = n_shared;
+  bool same = n_shared <= original->n_ports && twin->n_ports > n_shared + EXTRA_SLICE;
+  for (const Port* port = original->ports; same && port < original->ports + original->n_ports;
+       ++port) {
+    same = port->index < n_shared ? is_same_port(&twin->ports[port->index], port)
+                                  : port->flags & PORT_OPTIONAL;
   }
-  return same ? NULL : "has changed its ports";
+  return same;
 }
 
 static bool
-requires_more(const TwinPair* self)
+requires_more(const Plugin* twin, const Plugin* original)
 {
-  LilvNodes* const now = lilv_plugin_get_required_features(self->original);
-  LilvNodes* const then = lilv_plugin_get_required_features(self->twin);
+  LilvNodes* const features = lilv_plugin_get_required_features(original->lilv);
   bool more = false;
-  LILV_FOREACH(nodes, i, now)
+  LILV_FOREACH(nodes, i, features)
   {
-    more = more || !then || !lilv_nodes_contains(then, lilv_nodes_get(now, i));
+    more = more || !plugin_requires(twin, lilv_node_as_string(lilv_nodes_get(features, i)));
   }
-  lilv_nodes_free(then);
-  lilv_nodes_free(now);
+  lilv_nodes_free(features);
   return more;
 }
 
 const char*
 pair_check(TwinPair* pair)
 {
+  LilvWorld* const world = pair->original_world;
   const char* const uri = record_original_uri(lilv_node_as_uri(lilv_plugin_get_uri(pair->twin)));
-  LilvNode* const node = lilv_new_uri(pair->world, uri);
-  pair->original = lilv_plugins_get_by_uri(lilv_world_get_all_plugins(pair->world), node);
+  LilvNode* const node = world ? lilv_new_uri(world, uri) : NULL;
+  pair->original = node ? lilv_plugins_get_by_uri(lilv_world_get_all_plugins(world), node) : NULL;
   lilv_node_free(node);
-
   if (!pair->original) {
     return "is no longer installed";
   }
-  const char* const fault = check_ports(pair);
-  return !fault && requires_more(pair) ? "now requires more of its host" : fault;
+
+  Plugin* const twin = plugin_new(pair->world, pair->twin);
+  Plugin* const original = plugin_new(world, pair->original);
+  const char* fault = NULL;
+  if (!twin || !original) {
+    fault = "cannot be read for lack of memory";
+  } else if (!has_same_ports(pair, twin, original)) {
+    fault = "has changed its ports";
+  } else if (requires_more(twin, original)) {
+    fault = "now requires more of its host";
+  }
+  plugin_free(original);
+  plugin_free(twin);
+  return fault;
 }
 
 /// Loads a bundle if it exists. lilv would complain on standard error about one that does not.
@@ -124,15 +135,25 @@ set_search_path(LilvWorld* world, const char* path)
   return has_folders;
 }
 
+/// Returns an empty world that runs no plugin's code, or NULL.
+static LilvWorld*
+new_world(void)
+{
+  LilvWorld* const world = lilv_world_new();
+  if (world) {
+    set_option(world, LILV_OPTION_DYN_MANIFEST, lilv_new_bool(world, false));
+  }
+  return world;
+}
+
 bool
 pair_open(TwinPair* pair, const char* bundle_path)
 {
-  *pair = (TwinPair){.world = lilv_world_new()};
+  *pair = (TwinPair){.world = new_world()};
   if (!pair->world) {
     return false;
   }
 
-  set_option(pair->world, LILV_OPTION_DYN_MANIFEST, lilv_new_bool(pair->world, false));
   load_bundle(pair->world, bundle_path);
 
   const LilvPlugins* const plugins = lilv_world_get_all_plugins(pair->world);
@@ -149,39 +170,39 @@ pair_open(TwinPair* pair, const char* bundle_path)
 void
 pair_close(TwinPair* pair)
 {
-  if (pair->world) {
-    lilv_world_free(pair->world);
+  lilv_world_free(pair->original_world);
+  lilv_world_free(pair->world);
+}
+
+static LilvWorld*
+renew_original_world(TwinPair* self)
+{
+  lilv_world_free(self->original_world);
+  self->original_world = new_world();
+  return self->original_world;
+}
+
+const char*
+pair_find_recorded(TwinPair* pair)
+{
+  char* const path = record_bundle_path(pair->world, pair->twin);
+  if (renew_original_world(pair) && path) {
+    load_bundle(pair->original_world, path);
   }
+  lilv_free(path);
+  return pair_check(pair);
 }
 
 const char*
 pair_find_original(TwinPair* pair)
 {
-  LilvNode* const bundle = record_get(pair->world, pair->twin, RECORD_BUNDLE);
-  char* const path = lilv_node_is_uri(bundle) ? lilv_node_get_path(bundle, NULL) : NULL;
-  if (path) {
-    load_bundle(pair->world, path);
+  const char* const search_path = getenv("LV2_PATH");
+  LilvWorld* const world = renew_original_world(pair);
+  if (world && (!search_path || set_search_path(world, search_path))) {
+    lilv_world_load_all(world);
   }
-  lilv_free(path);
-  lilv_node_free(bundle);
 
   const char* const fault = pair_check(pair);
-  if (!fault) {
-    return NULL;
-  }
-
-  // A world keeps the first plugin that it saw under a URI, so the search needs a new one.
-  char* const own_path = lilv_node_get_path(lilv_plugin_get_bundle_uri(pair->twin), NULL);
-  const bool was_found = pair->original;
-  pair_close(pair);
-  const bool is_open = pair_open(pair, own_path);
-  lilv_free(own_path);
-
-  const char* const search_path = getenv("LV2_PATH");
-  if (!is_open || (search_path && !set_search_path(pair->world, search_path))) {
-    return fault;
-  }
-  lilv_world_load_all(pair->world);
-  const char* const last_fault = pair_check(pair);
-  return was_found && !pair->original ? fault : last_fault;
+  const char* const last_fault = fault ? pair_find_recorded(pair) : NULL;
+  return pair->original ? last_fault : fault;
 }

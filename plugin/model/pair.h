@@ -3,8 +3,8 @@
 /* The descriptions of a twin and its original, read through lilv.
 
    A host may use lilv too, at the same moment and in another version. That is safe because lilv
-   keeps no state outside a world: this one is private, shares no object with the host, runs no
-   plugin's code, and is gone before instantiation returns. Nothing here is real-time safe. */
+   keeps no state outside a world: these are private, share no object with the host, run no
+   plugin's code, and are gone before instantiation returns. Nothing here is real-time safe. */
 
 #ifndef DEZIP_MODEL_PAIR_H
 #define DEZIP_MODEL_PAIR_H
@@ -14,9 +14,11 @@
 #include <stdbool.h>
 
 typedef struct {
-  LilvWorld* world;
+  LilvWorld* world; ///< Holds the twin
   const LilvPlugin* twin;
   const LilvPlugin* original; ///< NULL until it is found
+  LilvWorld* original_world;  ///< Apart, since another copy of the twin would mix its record in
+  uint32_t n_shared;          ///< How many ports the two start with in common, once it is found
 } TwinPair;
 
 /// Reads the twin's manifest. Call pair_close() whether or not this succeeds.
@@ -26,11 +28,18 @@ pair_open(TwinPair* pair, const char* bundle_path);
 void
 pair_close(TwinPair* pair);
 
-/// Looks up the original. Returns NULL if it still fits, or else what is wrong with it, in words.
+/** Looks up the original in its world. Returns NULL if it fits, or else what is wrong, in words.
+
+    Either may have ports that the other does not know: the twin extra ones, and the original
+    optional ones at its end. */
 const char*
 pair_check(TwinPair* pair);
 
-/// Like pair_check(), after loading the original from where it was, or else from anywhere.
+/// Like pair_check(), after loading the original from where it was when it was wrapped.
+const char*
+pair_find_recorded(TwinPair* pair);
+
+/// Like pair_check(), for the original that hosts pick, or if that does not fit the recorded one.
 const char*
 pair_find_original(TwinPair* pair);
 

@@ -2,6 +2,8 @@
 
 #include "model/plugin.h"
 
+#include "dezip.h"
+
 #include <lv2/atom/atom.h>
 #include <lv2/buf-size/buf-size.h>
 #include <lv2/core/lv2.h>
@@ -256,6 +258,19 @@ plugin_requires(const Plugin* plugin, const char* feature)
   return result;
 }
 
+RunRule
+plugin_run_rule(const Plugin* plugin)
+{
+  const bool is_whole = plugin_requires(plugin, LV2_BUF_SIZE__fixedBlockLength) ||
+                        plugin_requires(plugin, LV2_BUF_SIZE__powerOf2BlockLength) ||
+                        plugin_requires(plugin, LV2_BUF_SIZE_PREFIX "coarseBlockLength");
+  LilvNode* const least =
+    get_of(plugin, lilv_plugin_get_uri(plugin->lilv), LV2_BUF_SIZE__minBlockLength);
+  const int n_frames = lilv_node_is_int(least) ? lilv_node_as_int(least) : 0;
+  lilv_node_free(least);
+  return (RunRule){.shortest = n_frames > 1 ? (uint32_t)n_frames : 0, .is_whole = is_whole};
+}
+
 bool
 port_is_control_input(const Port* port)
 {
@@ -316,6 +331,17 @@ port_range(const Port* port, double rate)
     range.initial *= scale;
   }
   return range;
+}
+
+double
+port_span(const Port* port, double rate)
+{
+  const PortRange range = port_range(port, rate);
+  const DezipScale scale =
+    port->flags & PORT_LOGARITHMIC ? DEZIP_SCALE_LOGARITHMIC : DEZIP_SCALE_LINEAR;
+  const double span = dezip_position_from_value(scale, (double)range.maximum) -
+                      dezip_position_from_value(scale, (double)range.minimum);
+  return isfinite(range.minimum) && isfinite(range.maximum) ? fabs(span) : 0.0;
 }
 
 /// Returns the label, to be freed, of the scale point with `label`, or else with `*value`.

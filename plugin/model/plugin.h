@@ -5,6 +5,8 @@
 #ifndef DEZIP_MODEL_PLUGIN_H
 #define DEZIP_MODEL_PLUGIN_H
 
+#include "model/slice.h"
+
 #include <lilv/lilv.h>
 
 #include <stdbool.h>
@@ -82,6 +84,10 @@ plugin_port(const Plugin* plugin, const char* symbol);
 bool
 plugin_requires(const Plugin* plugin, const char* feature);
 
+/// Returns what the plugin declares of the lengths of its runs.
+RunRule
+plugin_run_rule(const Plugin* plugin);
+
 bool
 port_is_control_input(const Port* port);
 
@@ -98,6 +104,10 @@ port_is_smoothable(const Port* port);
 
 PortRange
 port_range(const Port* port, double rate);
+
+/// Returns the distance between its limits, in octaves if it is logarithmic, or 0 without both.
+double
+port_span(const Port* port, double rate);
 
 /// Finds the scale point with this label, in any case.
 bool

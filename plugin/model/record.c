@@ -15,55 +15,111 @@ record_original_uri(const char* uri)
   return strncmp(uri, WRAP_URI_PREFIX, length) ? NULL : uri + length;
 }
 
+static LilvNodes*
+get_all(LilvWorld* world, const LilvNode* subject, const char* property)
+{
+  LilvNode* const predicate = lilv_new_uri(world, property);
+  LilvNodes* const values = lilv_world_find_nodes(world, subject, predicate, NULL);
+  lilv_node_free(predicate);
+  return values;
+}
+
+/// Returns an integer that is not negative, 1 for true, and otherwise 0.
+static uint32_t
+get_count(LilvWorld* world, const LilvNode* subject, const char* property)
+{
+  LilvNodes* const values = get_all(world, subject, property);
+  const LilvNode* const value = values ? lilv_nodes_get_first(values) : NULL;
+  const int count = lilv_node_is_int(value) ? lilv_node_as_int(value)
+                                            : lilv_node_is_bool(value) && lilv_node_as_bool(value);
+  lilv_nodes_free(values);
+  return count > 0 ? (uint32_t)count : 0;
+}
+
 int
 record_format(LilvWorld* world, const LilvPlugin* plugin)
 {
-  LilvNode* const value = record_get(world, plugin, RECORD_FORMAT);
-  const int format = lilv_node_is_int(value) ? lilv_node_as_int(value) : 0;
-  lilv_node_free(value);
-  return format > 0 ? format : 0;
+  return (int)get_count(world, lilv_plugin_get_uri(plugin), RECORD_FORMAT);
 }
 
-LilvNode*
-record_get(LilvWorld* world, const LilvPlugin* plugin, const char* property)
+char*
+record_bundle_path(LilvWorld* world, const LilvPlugin* plugin)
 {
-  LilvNode* const predicate = lilv_new_uri(world, property);
-  LilvNode* const value = lilv_world_get(world, lilv_plugin_get_uri(plugin), predicate, NULL);
-  lilv_node_free(predicate);
-  return value;
+  LilvNodes* const values = get_all(world, lilv_plugin_get_uri(plugin), RECORD_BUNDLE);
+  const LilvNode* const bundle = values ? lilv_nodes_get_first(values) : NULL;
+  char* const path = lilv_node_is_uri(bundle) ? lilv_node_get_path(bundle, NULL) : NULL;
+  lilv_nodes_free(values);
+  return path;
 }
 
-/// Whether `symbol` is among the plugin's values for a property.
+const char*
+record_handling_property(Handling handling)
+{
+  static const char* const properties[] = {
+    [HANDLING_SMOOTHED] = RECORD_SMOOTHED,
+    [HANDLING_EXCLUDED] = RECORD_EXCLUDED,
+    [HANDLING_WORSE] = RECORD_WORSE,
+    [HANDLING_SETS_LATENCY] = RECORD_SETS_LATENCY,
+  };
+  return properties[handling];
+}
+
 static bool
-lists(LilvWorld* world, const LilvPlugin* plugin, const char* property, const char* symbol)
+lists(LilvWorld* world, const LilvNode* subject, const char* property, const Port* port)
 {
   LilvNode* const predicate = lilv_new_uri(world, property);
-  LilvNode* const value = lilv_new_string(world, symbol);
-  const bool is_listed = lilv_world_ask(world, lilv_plugin_get_uri(plugin), predicate, value);
-  lilv_node_free(value);
+  LilvNode* const symbol = lilv_new_string(world, port->symbol);
+  const bool is_listed = lilv_world_ask(world, subject, predicate, symbol);
+  lilv_node_free(symbol);
   lilv_node_free(predicate);
   return is_listed;
 }
 
-static Handling
-read_handling(LilvWorld* world, const LilvPlugin* twin, const Port* port)
+static void
+read_control(LilvWorld* world, const LilvNode* twin, const Port* port, PortRecord* record)
 {
-  if (!port_is_smoothable(port)) {
-    return HANDLING_UNSUITED;
+  record->is_forced = lists(world, twin, RECORD_FORCED, port);
+  record->handling = HANDLING_SETS_LATENCY;
+  while (record->handling != HANDLING_UNSUITED &&
+         !lists(world, twin, record_handling_property(record->handling), port)) {
+    --record->handling;
   }
-  if (!twin || lists(world, twin, RECORD_SMOOTHED, port->symbol)) {
-    return HANDLING_SMOOTHED;
+
+  LilvNodes* const slices = get_all(world, twin, RECORD_SLICE);
+  LILV_FOREACH(nodes, i, slices)
+  {
+    const LilvNode* const slice = lilv_nodes_get(slices, i);
+    if (!lilv_node_is_literal(slice) && lists(world, slice, RECORD_CONTROL, port)) {
+      const uint32_t size = get_count(world, slice, RECORD_FRAMES);
+      record->slice = size < SLICE_MAX_SIZE ? size : SLICE_MAX_SIZE;
+    }
   }
-  return lists(world, twin, RECORD_EXCLUDED, port->symbol) ? HANDLING_EXCLUDED : HANDLING_UNSUITED;
+  lilv_nodes_free(slices);
 }
 
 bool
 record_read(TwinRecord* record, const TwinPair* pair, const Plugin* original)
 {
-  *record = (TwinRecord){.ports = calloc(original->n_ports + 1U, sizeof(PortRecord))};
+  LilvWorld* const world = pair->world;
+  const LilvNode* const twin = pair->twin ? lilv_plugin_get_uri(pair->twin) : NULL;
+  *record = (TwinRecord){.rule = plugin_run_rule(original),
+                         .ports = calloc(original->n_ports + 1U, sizeof(PortRecord))};
+  if (twin) {
+    const RunRule measured = {get_count(world, twin, RECORD_SHORTEST_RUN),
+                              get_count(world, twin, RECORD_RUN_MULTIPLE),
+                              get_count(world, twin, RECORD_WHOLE_BLOCKS)};
+    record->rule = run_rule_merge(record->rule, measured);
+    record->is_measured = get_count(world, twin, RECORD_MEASURED);
+  }
+
   for (; record->ports && record->n_ports < original->n_ports; ++record->n_ports) {
     const Port* const port = &original->ports[record->n_ports];
-    record->ports[port->index].handling = read_handling(pair->world, pair->twin, port);
+    PortRecord* const entry = &record->ports[port->index];
+    entry->handling = port_is_smoothable(port) ? HANDLING_SMOOTHED : HANDLING_UNSUITED;
+    entry->slice = SLICE_DEFAULT_SIZE;
+    if (twin && port_is_smoothable(port)) {
+      read_control(world, twin, port, entry);
+    }
   }
   return record->ports;
 }
@@ -84,23 +140,11 @@ record_count(const TwinRecord* record, Handling handling)
   return count;
 }
 
-const char*
+bool
 record_broken_promise(const char* feature)
 {
-  static const struct {
-    const char* feature;
-    const char* words;
-  } promises[] = {
-    {LV2_BUF_SIZE__fixedBlockLength, "blocks of a fixed length"},
-    {LV2_BUF_SIZE__powerOf2BlockLength, "blocks whose length is a power of two"},
-    {LV2_BUF_SIZE_PREFIX "coarseBlockLength", "blocks that are never split"},
-    {LV2_RESIZE_PORT__resize, "port buffers that grow while it runs"},
-  };
-
-  for (size_t i = 0; i < sizeof(promises) / sizeof(promises[0]); ++i) {
-    if (!strcmp(feature, promises[i].feature)) {
-      return promises[i].words;
-    }
-  }
-  return NULL;
+  return !strcmp(feature, LV2_BUF_SIZE__fixedBlockLength) ||
+         !strcmp(feature, LV2_BUF_SIZE__powerOf2BlockLength) ||
+         !strcmp(feature, LV2_BUF_SIZE_PREFIX "coarseBlockLength") ||
+         !strcmp(feature, LV2_RESIZE_PORT__resize);
 }

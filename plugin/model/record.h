@@ -17,52 +17,79 @@
 #define WRAP_URI_PREFIX "urn:dezip:wrap:"
 
 #define RECORD_PREFIX "urn:dezip:record#"
-#define RECORD_FORMAT RECORD_PREFIX "format"     ///< An integer, from 1
-#define RECORD_BUNDLE RECORD_PREFIX "bundle"     ///< Where the original was
-#define RECORD_SMOOTHED RECORD_PREFIX "smoothed" ///< The symbol of each smoothed control
-#define RECORD_EXCLUDED RECORD_PREFIX "excluded" ///< The symbol of each that the user left out
+#define RECORD_FORMAT RECORD_PREFIX "format" ///< An integer, from 1
+#define RECORD_BUNDLE RECORD_PREFIX "bundle" ///< Where the original was
+
+// Each value of these is the symbol of a control.
+#define RECORD_SMOOTHED RECORD_PREFIX "smoothed"
+#define RECORD_EXCLUDED RECORD_PREFIX "excluded"
+#define RECORD_WORSE RECORD_PREFIX "worse"
+#define RECORD_SETS_LATENCY RECORD_PREFIX "setsLatency"
+#define RECORD_FORCED RECORD_PREFIX "forced"
+
+#define RECORD_MEASURED RECORD_PREFIX "measured"
+#define RECORD_SHORTEST_RUN RECORD_PREFIX "shortestRun"
+#define RECORD_RUN_MULTIPLE RECORD_PREFIX "runMultiple"
+#define RECORD_WHOLE_BLOCKS RECORD_PREFIX "wholeBlocks"
+
+// Each value of the first has the other two: a size, and the symbol of each control that takes it.
+#define RECORD_SLICE RECORD_PREFIX "slice"
+#define RECORD_FRAMES RECORD_PREFIX "frames"
+#define RECORD_CONTROL RECORD_PREFIX "control"
 
 enum {
-  RECORD_NEWEST_FORMAT = 1,
+  RECORD_NEWEST_FORMAT = 2,
 };
 
 /// How the symbol of every extra port starts, in any format.
 #define EXTRA_PORT_PREFIX "dezip_"
 
-/// The ports that follow the original's, as ttl/twin.ttl.in describes them.
+/// The ports that follow the original's, as ttl/twin.ttl.in describes them. Only ever append.
 typedef enum {
   EXTRA_MODE,
   EXTRA_TIME,
   EXTRA_RANGE,
-  EXTRA_SLICE,
+  EXTRA_SLICE, ///< The last in format 1
+  EXTRA_ENABLED,
+  EXTRA_FREEWHEEL,
 } ExtraPort;
 
 enum {
-  N_EXTRA_PORTS = EXTRA_SLICE + 1,
+  N_EXTRA_PORTS = EXTRA_FREEWHEEL + 1,
 };
 
-/// What a twin does with one of its original's ports.
+/// What a twin does with one of its original's ports. All but a smoothed one pass through.
 typedef enum {
-  HANDLING_UNSUITED, ///< Passes it through, for the reason that port_why_unsmoothed() gives
+  HANDLING_UNSUITED, ///< For the reason that port_why_unsmoothed() gives
   HANDLING_SMOOTHED,
-  HANDLING_EXCLUDED, ///< Passes it through at the user's wish
+  HANDLING_EXCLUDED,     ///< At the user's wish
+  HANDLING_WORSE,        ///< Smoothing was measured to make it louder
+  HANDLING_SETS_LATENCY, ///< Each value on the way would be another latency for the host
 } Handling;
 
 typedef struct {
   Handling handling;
+  uint32_t slice; ///< Frames, or SLICE_NONE for one value in each block
+  bool is_forced; ///< The user named it, so it is smoothed whatever is measured
 } PortRecord;
 
 typedef struct {
+  bool is_measured;
+  RunRule rule;
   PortRecord* ports; ///< By the original's port index
   uint32_t n_ports;
 } TwinRecord;
 
-/** Reads what the record of the pair's twin says of each port of `original`, which it knows by
-   symbol.
+/** Reads the record of the pair's twin, which knows the ports of `original` by their symbols.
 
-    With no twin, every port that can be is smoothed. Fails only if memory runs out. */
+    The rule takes in what `original` declares. With no twin, every port that can be is smoothed,
+    in slices of the default size. Fails only if memory runs out. */
 bool
 record_read(TwinRecord* record, const TwinPair* pair, const Plugin* original);
+
+/// Returns the property that lists the controls that are handled in this way, or NULL.
+const char*
+record_handling_property(Handling handling);
 
 /// Accepts a record of all zeros.
 void
@@ -80,12 +107,12 @@ record_original_uri(const char* uri);
 int
 record_format(LilvWorld* world, const LilvPlugin* plugin);
 
-/// Returns the plugin's value for a property, to be freed, or NULL.
-LilvNode*
-record_get(LilvWorld* world, const LilvPlugin* plugin, const char* property);
+/// Returns the folder that the original was in, to be freed with lilv_free(), or NULL.
+char*
+record_bundle_path(LilvWorld* world, const LilvPlugin* plugin);
 
-/// Returns what a feature promises, in words, if slicing breaks that promise, or else NULL.
-const char*
+/// Whether a feature promises something that slicing breaks.
+bool
 record_broken_promise(const char* feature);
 
 #endif

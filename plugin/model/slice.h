@@ -6,7 +6,7 @@
    a block cuts short goes on in the next block with the same value. All is real-time safe.
 
        while (n_frames) {
-         const uint32_t n_ahead = moving ? slice_open(&grid, size) : 0;
+         const uint32_t n_ahead = moving ? slice_next(&grid, size, n_frames) : 0;
          if (n_ahead) {
            ... skip the smoothers by n_ahead, and update the controls and `moving` ...
          }
@@ -22,15 +22,46 @@
 #include <stdint.h>
 
 enum {
+  SLICE_NONE = 0, ///< As a size: the rest of the block, whatever its length
   SLICE_DEFAULT_SIZE = 8,
   SLICE_MAX_SIZE = 1024,
 };
 
-/// Starts as all zeros.
+/// The runs that a plugin can bear. All zeros allows any.
+typedef struct {
+  uint32_t shortest; ///< Frames. Only a block that is itself shorter gives a shorter run
+  uint32_t multiple; ///< Cuts fall on multiples of this many frames from the start of the block
+  bool is_whole;     ///< Blocks are never cut
+} RunRule;
+
+/// Starts as all zeros, but for the rule.
 typedef struct {
   uint64_t frame;  ///< Frames taken so far
   uint32_t n_open; ///< Frames left of the open slice, by which the smoothers are ahead
+  RunRule rule;
 } SliceGrid;
+
+static inline bool
+run_rule_allows_any(RunRule rule)
+{
+  return rule.shortest <= 1 && rule.multiple <= 1 && !rule.is_whole;
+}
+
+/// Returns the least length from `size` up that a run may be cut to, unless blocks stay whole.
+static inline uint32_t
+run_rule_round(RunRule rule, uint32_t size)
+{
+  const uint32_t least = size > rule.shortest ? size : rule.shortest;
+  return rule.multiple > 1 ? (least + rule.multiple - 1) / rule.multiple * rule.multiple : least;
+}
+
+/// Returns a rule that keeps to both. One of the two multiples must divide the other.
+static inline RunRule
+run_rule_merge(RunRule a, RunRule b)
+{
+  return (RunRule){a.shortest > b.shortest ? a.shortest : b.shortest,
+                   a.multiple > b.multiple ? a.multiple : b.multiple, a.is_whole || b.is_whole};
+}
 
 /** Opens a slice up to the next multiple of `size`, which is at least 1, and returns its length.
 
@@ -42,7 +73,28 @@ slice_open(SliceGrid* grid, uint32_t size)
     return 0;
   }
 
-  grid->n_open = size - (uint32_t)(grid->frame % size);
+  // A division takes longer than all else that a slice needs.
+  const bool is_power_of_two = !(size & (size - 1));
+  grid->n_open = size - (uint32_t)(is_power_of_two ? grid->frame & (size - 1) : grid->frame % size);
+  return grid->n_open;
+}
+
+/** Like slice_open(), but keeps to the grid's rule in a block that has `n_left` frames to go.
+
+    A block's edge would cut a slice of the grid to any length. So under a rule, slices count from
+    the start of each block, and the last takes in a remainder that is too short to run alone. */
+static inline uint32_t
+slice_next(SliceGrid* grid, uint32_t size, uint32_t n_left)
+{
+  const RunRule rule = grid->rule;
+  if (grid->n_open || (size != SLICE_NONE && run_rule_allows_any(rule))) {
+    return slice_open(grid, size);
+  }
+
+  const uint32_t length = run_rule_round(rule, size);
+  const bool is_last =
+    size == SLICE_NONE || rule.is_whole || n_left < length + run_rule_round(rule, 1);
+  grid->n_open = is_last ? n_left : length;
   return grid->n_open;
 }
 

@@ -46,7 +46,15 @@ joiner_begin(Joiner* joiner, LV2_Atom_Sequence* whole)
 bool
 joiner_has_room(const Joiner* joiner)
 {
-  return BODY_SIZE + joiner->n_earlier + joiner->n_latest < joiner->offered.size / 2;
+  const uint32_t n_used = joiner->n_earlier + joiner->n_latest;
+  return !n_used || BODY_SIZE + n_used < joiner->offered.size / 2;
+}
+
+/// A buffer may be too small even for the header of an empty sequence.
+static size_t
+header_size(const Joiner* self)
+{
+  return self->offered.size ? sizeof(LV2_Atom_Sequence) : sizeof(LV2_Atom);
 }
 
 static LV2_Atom_Sequence*
@@ -59,8 +67,8 @@ static LV2_Atom_Sequence*
 cover(Joiner* self)
 {
   LV2_Atom_Sequence* const slice = slice_of(self);
-  memcpy(&self->covered, slice, sizeof(*slice));
-  memcpy(slice, &self->header, sizeof(*slice));
+  memcpy(&self->covered, slice, header_size(self));
+  memcpy(slice, &self->header, header_size(self));
   self->is_open = true;
   return slice;
 }
@@ -71,8 +79,8 @@ joiner_open(Joiner* joiner, FrameSpan span)
   joiner->n_earlier += joiner->n_latest;
   joiner->n_latest = 0;
   joiner->span = span;
+  memcpy(&joiner->header, joiner->whole, header_size(joiner));
   joiner->header.atom = (LV2_Atom){joiner->offered.size - joiner->n_earlier, joiner->offered.type};
-  joiner->header.body = joiner->whole->body;
   return cover(joiner);
 }
 
@@ -114,7 +122,7 @@ joiner_close(Joiner* joiner)
 
   LV2_Atom_Sequence* const slice = slice_of(joiner);
   stamp_events(joiner, slice);
-  memcpy(&joiner->header, slice, sizeof(*slice));
+  memcpy(&joiner->header, slice, header_size(joiner));
   if (joiner->n_earlier) {
     memcpy(slice, &joiner->covered, sizeof(*slice));
     joiner->whole->atom.size = BODY_SIZE + joiner->n_earlier + joiner->n_latest;

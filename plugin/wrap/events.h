@@ -52,7 +52,7 @@ typedef struct {
 void
 joiner_begin(Joiner* joiner, LV2_Atom_Sequence* whole);
 
-/** Whether over half of the buffer is free.
+/** Whether the buffer is still empty, however small it is, or over half of it is free.
 
     Some plugins write a message in every run, and slices would fill the buffer with those. */
 bool

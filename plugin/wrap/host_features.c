@@ -23,9 +23,8 @@ int_value(const HostFeatures* self, LV2_Options_Option option, LV2_URID key)
 LV2_Options_Option
 host_features_correct_option(const HostFeatures* self, LV2_Options_Option option)
 {
-  static const int32_t one_frame = 1;
-  if (int_value(self, option, self->min_block_key) > one_frame) {
-    option.value = &one_frame;
+  if (int_value(self, option, self->min_block_key) > self->shortest_run) {
+    option.value = &self->shortest_run;
   }
   return option;
 }
@@ -52,8 +51,11 @@ copy_options(HostFeatures* self, const LV2_Options_Option* options, const LV2_UR
 }
 
 bool
-host_features_init(HostFeatures* self, const LV2_Feature* const* features)
+host_features_init(HostFeatures* self, const LV2_Feature* const* features, RunRule rule)
 {
+  const uint32_t shortest = rule.is_whole ? INT32_MAX : run_rule_round(rule, 1);
+  self->shortest_run = shortest < INT32_MAX ? (int32_t)shortest : INT32_MAX;
+
   const LV2_URID_Map* const map = lv2_features_data(features, LV2_URID__map);
   const LV2_Options_Option* const options = lv2_features_data(features, LV2_OPTIONS__options);
   if (map) {
@@ -73,7 +75,7 @@ host_features_init(HostFeatures* self, const LV2_Feature* const* features)
   for (size_t i = 0; next && i < n_features; ++i) {
     if (self->options && !strcmp(features[i]->URI, LV2_OPTIONS__options)) {
       *next++ = &self->options_feature;
-    } else if (!record_broken_promise(features[i]->URI)) {
+    } else if (rule.is_whole || !record_broken_promise(features[i]->URI)) {
       *next++ = features[i];
     }
   }

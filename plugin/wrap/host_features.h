@@ -5,6 +5,8 @@
 #ifndef DEZIP_WRAP_HOST_FEATURES_H
 #define DEZIP_WRAP_HOST_FEATURES_H
 
+#include "model/slice.h"
+
 #include <lv2/core/lv2.h>
 #include <lv2/options/options.h>
 #include <lv2/urid/urid.h>
@@ -19,17 +21,19 @@ typedef struct {
   LV2_Options_Option* options;
   LV2_URID min_block_key; ///< 0 if the host maps no URIs
   LV2_URID int_type;
+  int32_t shortest_run;   ///< Frames that the twin cuts no run below
   uint32_t sequence_size; ///< Bytes in the host's atom buffers, or 0 if it does not say
 } HostFeatures;
 
 /// Fails only if memory runs out.
 bool
-host_features_init(HostFeatures* self, const LV2_Feature* const* features);
+host_features_init(HostFeatures* self, const LV2_Feature* const* features, RunRule rule);
 
 void
 host_features_clear(HostFeatures* self);
 
-/// Returns the option, or a true one in its place if it promises blocks longer than one frame.
+/// Returns the option, or a true one in its place if it promises blocks longer than the shortest
+/// run.
 LV2_Options_Option
 host_features_correct_option(const HostFeatures* self, LV2_Options_Option option);
 

@@ -5,7 +5,6 @@
 #include "model/pair.h"
 #include "model/record.h"
 #include "wrap/heap.h"
-#include "wrap/layout.h"
 #include "wrap/twin.h"
 
 #include <lv2/core/lv2_util.h>
@@ -80,34 +79,57 @@ find_original(const Request* request, TwinPair* pair)
   return !fault || fail_as_stale(request, fault, "");
 }
 
+static void
+init_extra_ports(Twin* self, const Plugin* original)
+{
+  const float zero = 0.0F;
+  control_ports_init(&self->slice, 1, &zero);
+  control_ports_init(&self->freewheel, 1, &zero);
+  control_ports_init(&self->original_freewheel, 1, &zero);
+  while (self->freewheel_index < original->n_ports &&
+         !(original->ports[self->freewheel_index].flags & PORT_FREE_WHEELING)) {
+    ++self->freewheel_index;
+  }
+}
+
 static bool
 prepare(Twin* self, const Request* request, const TwinPair* pair)
 {
-  const char* const error = original_load(&self->original, pair->original, self->features.array);
-  if (error) {
-    return fail_as_stale(request, "does not load: ", error);
-  }
-
-  Plugin* const original = plugin_new(pair->world, pair->original);
+  Plugin* const original = plugin_new(pair->original_world, pair->original);
   TwinRecord record = {0};
-  Layout layout = {0};
   const bool ok =
     original && record_read(&record, pair, original) &&
-    layout_read(&layout, original, &record, request->rate) &&
-    knobs_init(&self->knobs, &layout, request->rate) &&
-    routes_init(&self->routes, &self->original, &layout, self->features.sequence_size);
-  free(layout.ports);
+    host_features_init(&self->features, request->features, record.rule) &&
+    knobs_init(&self->knobs, original, &record, request->rate) &&
+    routes_init(&self->routes, &self->original, original, &record, self->features.sequence_size);
+  if (ok) {
+    self->n_shared = pair->n_shared;
+    self->grid.rule = record.rule;
+    init_extra_ports(self, original);
+  }
   record_clear(&record);
   plugin_free(original);
   return ok || fail(request, "out of memory");
 }
 
 static bool
-start_original(Twin* self, const Request* request)
+start_original(Twin* self, const Request* request, const TwinPair* pair)
 {
+  const char* const error = original_load(&self->original, pair->original, self->features.array);
+  if (error) {
+    return fail_as_stale(request, "does not load: ", error);
+  }
+
   heap_zero_freed_blocks();
-  return original_instantiate(&self->original, request->rate, self->features.array) ||
-         fail(request, "the original plugin refuses to start in this host");
+  if (!original_instantiate(&self->original, request->rate, self->features.array)) {
+    return fail(request, "the original plugin refuses to start in this host");
+  }
+
+  // An upgrade may have appended optional ports, which no host will connect.
+  for (uint32_t i = self->n_shared; i < self->routes.n_ports; ++i) {
+    original_connect(&self->original, i, NULL);
+  }
+  return true;
 }
 
 static bool
@@ -115,8 +137,8 @@ start(Twin* self, const Request* request)
 {
   // The pair stays open meanwhile, so that the original is not given its memory.
   TwinPair pair = {0};
-  const bool ok =
-    find_original(request, &pair) && prepare(self, request, &pair) && start_original(self, request);
+  const bool ok = find_original(request, &pair) && prepare(self, request, &pair) &&
+                  start_original(self, request, &pair);
   pair_close(&pair);
   return ok;
 }
@@ -140,9 +162,7 @@ twin_instantiate(const LV2_Descriptor* descriptor,
   }
 
   Twin* const self = calloc(1, sizeof(Twin));
-  const bool ok = self && host_features_init(&self->features, features)
-                    ? start(self, &request)
-                    : fail(&request, "out of memory");
+  const bool ok = self ? start(self, &request) : fail(&request, "out of memory");
   if (self && !ok) {
     twin_cleanup(self);
   }

@@ -2,52 +2,28 @@
 
 #include "wrap/knobs.h"
 
-#include "model/slice.h"
-
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
-
-static DezipScale
-scale_of(const PortLayout* port)
-{
-  return port->is_logarithmic ? DEZIP_SCALE_LOGARITHMIC : DEZIP_SCALE_LINEAR;
-}
-
-static double
-span_of(const PortLayout* port)
-{
-  if (port->minimum == -FLT_MAX || port->maximum == FLT_MAX) {
-    return 0.0;
-  }
-  return dezip_position_from_value(scale_of(port), (double)port->maximum) -
-         dezip_position_from_value(scale_of(port), (double)port->minimum);
-}
 
 static DezipSettings
 settings_of(const Knobs* self, const Knob* knob)
 {
   // There are no limits here, since the original must get even a goal that is outside its own.
-  const DezipSettings* const shared = &self->controls.settings;
+  const DezipSettings shared = bypass_settings(&self->controls);
   return (DezipSettings){
-    .mode = shared->mode,
-    .scale = scale_of(&knob->port),
-    .time = shared->time,
-    .range = knob->span * (shared->range > 0.0 ? shared->range : 1.0),
+    .mode = shared.mode,
+    .scale = knob->scale,
+    .time = shared.time,
+    .range = knob->span * (shared.range > 0.0 ? shared.range : 1.0),
   };
 }
 
 bool
-knobs_init(Knobs* knobs, const Layout* layout, double rate)
+knobs_init(Knobs* knobs, const Plugin* original, const TwinRecord* record, double rate)
 {
-  size_t n_knobs = 0;
-  for (uint32_t i = 0; i < layout->n_ports; ++i) {
-    n_knobs += layout->ports[i].role == ROLE_KNOB;
-  }
-
+  const size_t n_knobs = record_count(record, HANDLING_SMOOTHED);
   controls_init(&knobs->controls, rate);
-  knobs->slice_size = SLICE_DEFAULT_SIZE;
-  control_ports_init(&knobs->slice_port, 1, &(float){SLICE_DEFAULT_SIZE});
   knobs->goals = calloc(n_knobs + 1, sizeof(ControlPort));
   knobs->knobs = calloc(n_knobs + 1, sizeof(Knob));
   knobs->moving = calloc(n_knobs + 1, sizeof(Knob*));
@@ -55,12 +31,18 @@ knobs_init(Knobs* knobs, const Layout* layout, double rate)
     return false;
   }
 
-  for (const PortLayout* port = layout->ports; knobs->n_knobs < n_knobs; ++port) {
-    if (port->role == ROLE_KNOB) {
+  for (const Port* port = original->ports; knobs->n_knobs < n_knobs; ++port) {
+    if (record->ports[port->index].handling == HANDLING_SMOOTHED) {
       ControlPort* const goal = &knobs->goals[knobs->n_knobs];
       Knob* const knob = &knobs->knobs[knobs->n_knobs++];
-      control_ports_init(goal, 1, &port->initial);
-      *knob = (Knob){.goal = goal, .span = span_of(port), .port = *port};
+      *knob = (Knob){
+        .slice = record->ports[port->index].slice,
+        .goal = goal,
+        .range = port_range(port, rate),
+        .span = port_span(port, rate),
+        .scale = port->flags & PORT_LOGARITHMIC ? DEZIP_SCALE_LOGARITHMIC : DEZIP_SCALE_LINEAR,
+      };
+      control_ports_init(goal, 1, &knob->range.initial);
       dezip_init(&knob->smoother, settings_of(knobs, knob));
     }
   }
@@ -75,25 +57,14 @@ knobs_clear(Knobs* knobs)
   free(knobs->goals);
 }
 
-void
-knobs_connect(Knobs* knobs, uint32_t knob, const void* data)
+static void
+read_settings(Knobs* self)
 {
-  control_port_connect(&knobs->goals[knob], data);
-}
-
-void
-knobs_connect_extra(Knobs* knobs, ExtraPort port, const void* data)
-{
-  static const Control controls[] = {
-    [EXTRA_MODE] = CONTROL_MODE,
-    [EXTRA_TIME] = CONTROL_TIME,
-    [EXTRA_RANGE] = CONTROL_RANGE,
-  };
-
-  if (port == EXTRA_SLICE) {
-    control_port_connect(&knobs->slice_port, data);
-  } else {
-    controls_connect(&knobs->controls, controls[port], data);
+  if (controls_poll(&self->controls)) {
+    for (uint32_t i = 0; i < self->n_knobs; ++i) {
+      dezip_configure(&self->knobs[i].smoother, settings_of(self, &self->knobs[i]));
+    }
+    bypass_switch(&self->bypass, &self->controls, self->n_moving);
   }
 }
 
@@ -101,6 +72,10 @@ void
 knobs_jump(Knobs* knobs)
 {
   knobs->n_moving = 0;
+  knobs->measured_slice = SLICE_NONE;
+  read_settings(knobs);
+  knobs->bypass = (Bypass){.is_enabled = knobs->controls.enabled};
+
   for (uint32_t i = 0; i < knobs->n_knobs; ++i) {
     Knob* const knob = &knobs->knobs[i];
     control_port_read(&knobs->goals[i]);
@@ -111,33 +86,35 @@ knobs_jump(Knobs* knobs)
 }
 
 static void
-set_goal(Knobs* self, Knob* knob, float goal)
+ask_for_slice(Knobs* self, const Knob* knob)
 {
-  if (!knob->is_moving) {
-    knob->is_moving = true;
-    knob->low = fminf(knob->port.minimum, knob->value);
-    knob->high = fmaxf(knob->port.maximum, knob->value);
-    self->moving[self->n_moving++] = knob;
+  if (self->measured_slice == SLICE_NONE ||
+      (knob->slice != SLICE_NONE && knob->slice < self->measured_slice)) {
+    self->measured_slice = knob->slice;
   }
-
-  // Modes that overshoot stop at the limits, unless the host itself has gone past them.
-  knob->low = fminf(knob->low, goal);
-  knob->high = fmaxf(knob->high, goal);
-  dezip_set_goal(&knob->smoother, (double)goal);
 }
 
 static void
-read_settings(Knobs* self)
+set_goal(Knobs* self, Knob* knob, float goal)
 {
-  if (controls_poll(&self->controls)) {
-    for (uint32_t i = 0; i < self->n_knobs; ++i) {
-      dezip_configure(&self->knobs[i].smoother, settings_of(self, &self->knobs[i]));
-    }
+  if (!knob->is_moving && !self->controls.enabled) {
+    dezip_reset(&knob->smoother, (double)goal);
+    knob->value = goal;
+    return;
   }
 
-  if (control_ports_poll(&self->slice_port, 1)) {
-    self->slice_size = (uint32_t)control_port_choice(&self->slice_port, 1, SLICE_MAX_SIZE);
+  if (!knob->is_moving) {
+    knob->is_moving = true;
+    knob->low = fminf(fmaxf(knob->range.minimum, -FLT_MAX), knob->value);
+    knob->high = fmaxf(fminf(knob->range.maximum, FLT_MAX), knob->value);
+    self->moving[self->n_moving++] = knob;
+    ask_for_slice(self, knob);
   }
+
+  // Modes that overshoot stop at the limits, unless the host itself has gone past them.
+  knob->low = goal < knob->low ? goal : knob->low;
+  knob->high = goal > knob->high ? goal : knob->high;
+  dezip_set_goal(&knob->smoother, (double)goal);
 }
 
 bool
@@ -155,20 +132,105 @@ knobs_poll(Knobs* knobs)
   return knobs->n_moving;
 }
 
-void
-knobs_advance(Knobs* knobs, uint32_t n_frames)
+static void
+set_value(Knob* knob, float value)
 {
-  for (uint32_t i = knobs->n_moving; i-- > 0;) {
-    Knob* const knob = knobs->moving[i];
-    const double value = dezip_skip(&knob->smoother, knobs->controls.rate, n_frames);
+  const float at_least = value > knob->low ? value : knob->low;
+  knob->value = at_least < knob->high ? at_least : knob->high;
+}
 
-    knob->is_moving = dezip_is_moving(&knob->smoother);
+/// Puts each knob whose move is over on its goal, bit for bit, and takes it off the list.
+static void
+settle(Knobs* self)
+{
+  self->measured_slice = SLICE_NONE;
+  for (uint32_t i = self->n_moving; i-- > 0;) {
+    Knob* const knob = self->moving[i];
+    knob->is_moving = dezip_is_moving(&knob->smoother) || bypass_is_fading(&self->bypass);
     if (knob->is_moving) {
-      const double at_least = value > (double)knob->low ? value : (double)knob->low;
-      knob->value = at_least < (double)knob->high ? (float)at_least : knob->high;
+      ask_for_slice(self, knob);
     } else {
       knob->value = knob->goal->value;
-      knobs->moving[i] = knobs->moving[--knobs->n_moving];
+      self->moving[i] = self->moving[--self->n_moving];
     }
+  }
+}
+
+/// Takes a slice of any length, whatever the slices before it were.
+static void
+skip(Knobs* self, uint32_t n_frames)
+{
+  const uint32_t n_done = (self->end - self->next) * self->ahead_size;
+  const uint32_t n_to_do = n_frames > n_done ? n_frames - n_done : 0;
+  const double keep = bypass_advance(&self->bypass, n_frames);
+  self->next = self->end = 0;
+
+  for (uint32_t i = 0; i < self->n_moving; ++i) {
+    Knob* const knob = self->moving[i];
+    const double value = dezip_skip(&knob->smoother, self->controls.rate, n_to_do);
+    set_value(knob, saturate(bypass_fade((double)knob->value, value, keep)));
+  }
+  settle(self);
+}
+
+/** Fills `ahead` by rendering at one frame for each slice.
+
+    Fails, and changes nothing, if a move ends before the last of them. The slice that it ends in
+    must be known, because the length of the next may depend on it. */
+static bool
+render_ahead(Knobs* self, uint32_t n_slices)
+{
+  const double rate = self->controls.rate / self->ahead_size;
+  bool any_ends = false;
+  for (uint32_t i = 0; i < self->n_moving; ++i) {
+    Knob* const knob = self->moving[i];
+    if (n_slices > 1) {
+      knob->before = knob->smoother;
+    }
+    dezip_render(&knob->smoother, rate, knob->ahead, n_slices);
+    any_ends = any_ends || (n_slices > 1 && !dezip_is_moving(&knob->smoother));
+  }
+
+  for (uint32_t i = 0; any_ends && i < self->n_moving; ++i) {
+    self->moving[i]->smoother = self->moving[i]->before;
+  }
+  self->next = 0;
+  self->end = any_ends ? 0 : n_slices;
+  return !any_ends;
+}
+
+static void
+plan_slices(Knobs* self, uint32_t size, uint32_t n_left)
+{
+  const uint32_t n_in_block = (n_left - 1) / size + 1;
+  const uint32_t n_slices = n_in_block < KNOB_MAX_AHEAD ? n_in_block : KNOB_MAX_AHEAD;
+
+  self->ahead_size = size;
+  if (!self->n_single && !render_ahead(self, n_slices)) {
+    self->n_single = n_slices;
+  }
+  if (self->n_single) {
+    --self->n_single;
+    render_ahead(self, 1);
+  }
+}
+
+void
+knobs_advance(Knobs* knobs, uint32_t n_frames, uint32_t n_left)
+{
+  if (!n_left || bypass_is_fading(&knobs->bypass)) {
+    skip(knobs, n_frames);
+    return;
+  }
+
+  if (knobs->next == knobs->end) {
+    plan_slices(knobs, n_frames, n_left);
+  }
+  const uint32_t next = knobs->next++;
+  for (Knob* const* knob = knobs->moving; knob < knobs->moving + knobs->n_moving; ++knob) {
+    set_value(*knob, (*knob)->ahead[next]);
+  }
+  if (knobs->end == 1) {
+    settle(knobs);
   }
 }

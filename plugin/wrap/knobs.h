@@ -1,29 +1,37 @@
 // SPDX-License-Identifier: ISC
 
-/* The smoothed controls, and the ports that say how to smooth them.
+/* The smoothed controls, and the extra ports that say how to smooth them.
 
    All but knobs_init() and knobs_clear() is real-time safe. */
 
 #ifndef DEZIP_WRAP_KNOBS_H
 #define DEZIP_WRAP_KNOBS_H
 
+#include "common/bypass.h"
 #include "common/controls.h"
 #include "dezip.h"
 #include "model/record.h"
-#include "wrap/layout.h"
 
 #include <stdbool.h>
 #include <stdint.h>
 
+enum {
+  KNOB_MAX_AHEAD = 64, ///< Slices whose values are worked out at once
+};
+
 /// A control of the original that the twin smooths.
 typedef struct {
-  float value; ///< What the original reads
-  const ControlPort* goal;
+  float value;                 ///< What the original reads
+  float low, high;             ///< What `value` stays within during this move
+  float ahead[KNOB_MAX_AHEAD]; ///< Its values in the slices to come
   bool is_moving;
-  float low, high; ///< What `value` stays within during this move
-  double span;     ///< Between its limits, on its scale; 0 without limits
-  PortLayout port;
+  uint32_t slice; ///< As measured
+  const ControlPort* goal;
+  PortRange range;
+  double span;
+  DezipScale scale;
   DezipSmoother smoother;
+  DezipSmoother before; ///< The smoother as it was before it filled `ahead`
 } Knob;
 
 /// Starts as all zeros, and must not move.
@@ -33,25 +41,20 @@ typedef struct {
   uint32_t n_moving;
   Knob* knobs;
   Knob** moving;
+  uint32_t measured_slice; ///< The shortest that a moving knob needs
+  uint32_t next, end;      ///< What is left to take of each moving knob's `ahead`
+  uint32_t ahead_size;     ///< Frames in each of those slices
+  uint32_t n_single;       ///< Slices still to be worked out one by one, as a move ends among them
   Controls controls;
-  ControlPort slice_port;
-  uint32_t slice_size;
+  Bypass bypass;
 } Knobs;
 
-/// Makes a knob for each port with that role, in order. Fails only if memory runs out.
+/// Makes a knob for each smoothed port, in order. Fails only if memory runs out.
 bool
-knobs_init(Knobs* knobs, const Layout* layout, double rate);
+knobs_init(Knobs* knobs, const Plugin* original, const TwinRecord* record, double rate);
 
 void
 knobs_clear(Knobs* knobs);
-
-/// With NULL, the last value stands.
-void
-knobs_connect(Knobs* knobs, uint32_t knob, const void* data);
-
-/// With NULL, the last value stands.
-void
-knobs_connect_extra(Knobs* knobs, ExtraPort port, const void* data);
 
 /// Puts every knob at rest where its port is now.
 void
@@ -61,8 +64,11 @@ knobs_jump(Knobs* knobs);
 bool
 knobs_poll(Knobs* knobs);
 
-/// Sets each moving knob to its value `n_frames` later.
+/** Sets each moving knob to its value `n_frames` later.
+
+    `n_left` is 0, or the frames left of a block that the caller means to cut into slices of this
+    same length. Their values are then worked out together, which is many times faster. */
 void
-knobs_advance(Knobs* knobs, uint32_t n_frames);
+knobs_advance(Knobs* knobs, uint32_t n_frames, uint32_t n_left);
 
 #endif

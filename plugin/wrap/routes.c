@@ -21,25 +21,44 @@ init_splitter(Splitter* splitter, uint32_t port_size, uint32_t host_size)
   return splitter->part;
 }
 
+static Role
+role_of(const Port* port, Handling handling)
+{
+  if (port->type == PORT_ATOM) {
+    return port->is_input ? ROLE_EVENTS_IN : ROLE_EVENTS_OUT;
+  }
+  if (!port_is_control_input(port)) {
+    return port->type == PORT_CONTROL ? ROLE_METER : ROLE_SIGNAL;
+  }
+  if (handling == HANDLING_SMOOTHED) {
+    return ROLE_KNOB;
+  }
+  return port->flags & PORT_TRIGGER ? ROLE_TRIGGER : ROLE_SWITCH;
+}
+
 bool
-routes_init(Routes* routes, const Original* original, const Layout* layout, uint32_t sequence_size)
+routes_init(Routes* routes,
+            const Original* original,
+            const Plugin* plugin,
+            const TwinRecord* record,
+            uint32_t sequence_size)
 {
   routes->original = original;
-  routes->ports = calloc(layout->n_ports + 1U, sizeof(Route));
-  routes->streams = calloc(layout->n_ports + 1U, sizeof(Route*));
+  routes->ports = calloc(plugin->n_ports + 1U, sizeof(Route));
+  routes->streams = calloc(plugin->n_ports + 1U, sizeof(Route*));
 
   bool ok = routes->ports && routes->streams;
   uint32_t n_knobs = 0;
-  for (uint32_t i = 0; ok && i < layout->n_ports; ++i) {
-    const PortLayout* const port = &layout->ports[i];
+  for (uint32_t i = 0; ok && i < plugin->n_ports; ++i) {
+    const Port* const port = &plugin->ports[i];
     Route* const route = &routes->ports[routes->n_ports++];
     route->index = i;
-    route->role = port->role;
-    if (port->role == ROLE_KNOB) {
+    route->role = role_of(port, record->ports[i].handling);
+    if (route->role == ROLE_KNOB) {
       route->knob = n_knobs++;
-    } else if (port->role == ROLE_TRIGGER) {
-      route->held = port->initial;
-    } else if (port->role == ROLE_EVENTS_IN) {
+    } else if (route->role == ROLE_TRIGGER) {
+      route->held = port_range(port, 1.0).initial;
+    } else if (route->role == ROLE_EVENTS_IN) {
       ok = init_splitter(&route->splitter, port->minimum_size, sequence_size);
     }
   }
@@ -75,7 +94,7 @@ void
 routes_begin(Routes* routes)
 {
   routes->n_streams = 0;
-  routes->inputs_fit = true;
+  routes->may_cut = true;
   routes->is_holding = false;
 
   for (Route* route = routes->ports; route < routes->ports + routes->n_ports; ++route) {
@@ -86,8 +105,12 @@ routes_begin(Routes* routes)
     if (route->data && route->role == ROLE_SWITCH) {
       // The host may use the same float for an output, which the first slice would overwrite.
       route->held = *(const float*)route->data;
+    } else if (route->data && route->role == ROLE_TRIGGER) {
+      /* Some plugins fire in each run that finds it on, and others when it comes on, while a host
+         may hold it on for many blocks. Only one run for each block is right for both. */
+      routes->may_cut &= *(const float*)route->data == route->held;
     } else if (route->data && route->role == ROLE_EVENTS_IN) {
-      routes->inputs_fit &= splitter_begin(&route->splitter, route->data);
+      routes->may_cut &= splitter_begin(&route->splitter, route->data);
     } else if (route->data && route->role == ROLE_EVENTS_OUT) {
       joiner_begin(&route->joiner, route->data);
     }
@@ -97,7 +120,7 @@ routes_begin(Routes* routes)
 bool
 routes_can_cut(const Routes* routes)
 {
-  bool can = routes->inputs_fit;
+  bool can = routes->may_cut;
   for (uint32_t i = 0; i < routes->n_streams; ++i) {
     const Route* const route = routes->streams[i];
     can = can && (route->role != ROLE_EVENTS_OUT || joiner_has_room(&route->joiner));

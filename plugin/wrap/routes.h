@@ -8,12 +8,22 @@
 #ifndef DEZIP_WRAP_ROUTES_H
 #define DEZIP_WRAP_ROUTES_H
 
+#include "model/record.h"
 #include "wrap/events.h"
-#include "wrap/layout.h"
 #include "wrap/original.h"
 
 #include <stdbool.h>
 #include <stdint.h>
+
+typedef enum {
+  ROLE_METER,      ///< A control output: the last slice's value stands
+  ROLE_KNOB,       ///< A smoothed control input
+  ROLE_SWITCH,     ///< Any other control input but a trigger
+  ROLE_TRIGGER,    ///< A block in which it is on is not cut
+  ROLE_SIGNAL,     ///< Audio or CV, in or out
+  ROLE_EVENTS_IN,  ///< An atom sequence, split among the slices
+  ROLE_EVENTS_OUT, ///< An atom sequence, joined from the slices
+} Role;
 
 typedef struct {
   void* data; ///< The host's buffer, or NULL
@@ -21,7 +31,7 @@ typedef struct {
   Role role;
   union {
     uint32_t knob; ///< Which of the knobs it is
-    float held;    ///< What a switch or trigger reads after the first slice
+    float held;    ///< What a switch reads after the first slice, or a trigger's value when off
     Splitter splitter;
     Joiner joiner;
   };
@@ -34,13 +44,17 @@ typedef struct {
   uint32_t n_ports;
   Route** streams; ///< The signals and sequences that are connected in this block
   uint32_t n_streams;
-  bool inputs_fit;
+  bool may_cut;    ///< No input stands in the way in this block
   bool is_holding; ///< Switches and triggers are connected to their `held`
 } Routes;
 
 /// `sequence_size` is the host's for atom buffers, or 0. Fails only if memory runs out.
 bool
-routes_init(Routes* routes, const Original* original, const Layout* layout, uint32_t sequence_size);
+routes_init(Routes* routes,
+            const Original* original,
+            const Plugin* plugin,
+            const TwinRecord* record,
+            uint32_t sequence_size);
 
 void
 routes_clear(Routes* routes);
@@ -49,7 +63,7 @@ routes_clear(Routes* routes);
 void
 routes_begin(Routes* routes);
 
-/// Whether the rest of the block can be cut once more without losing an event.
+/// Whether the rest of the block can be cut once more without losing an event or firing a trigger.
 bool
 routes_can_cut(const Routes* routes);
 

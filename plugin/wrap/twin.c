@@ -24,20 +24,34 @@ connect_knobs(const Twin* self)
   }
 }
 
+static ControlPort*
+extra_port(Twin* self, uint32_t port)
+{
+  ControlPort* const controls = self->knobs.controls.ports;
+  ControlPort* const ports[N_EXTRA_PORTS] = {
+    [EXTRA_MODE] = &controls[CONTROL_MODE],       [EXTRA_TIME] = &controls[CONTROL_TIME],
+    [EXTRA_RANGE] = &controls[CONTROL_RANGE],     [EXTRA_SLICE] = &self->slice,
+    [EXTRA_ENABLED] = &controls[CONTROL_ENABLED], [EXTRA_FREEWHEEL] = &self->freewheel,
+  };
+  return ports[port];
+}
+
 void
 twin_connect_port(LV2_Handle instance, uint32_t port, void* data)
 {
   Twin* const self = instance;
 
-  if (port < self->routes.n_ports) {
+  if (port < self->n_shared) {
     Route* const route = &self->routes.ports[port];
     route->data = data;
     if (route->role == ROLE_KNOB) {
-      knobs_connect(&self->knobs, route->knob, data);
+      control_port_connect(&self->knobs.goals[route->knob], data);
+    } else if (port == self->freewheel_index) {
+      control_port_connect(&self->original_freewheel, data);
     }
     connect_original(self, route);
-  } else if (port - self->routes.n_ports < N_EXTRA_PORTS) {
-    knobs_connect_extra(&self->knobs, (ExtraPort)(port - self->routes.n_ports), data);
+  } else if (port - self->n_shared < N_EXTRA_PORTS) {
+    control_port_connect(extra_port(self, port - self->n_shared), data);
   }
 }
 
@@ -46,7 +60,8 @@ twin_activate(LV2_Handle instance)
 {
   Twin* const self = instance;
 
-  self->grid = (SliceGrid){0};
+  self->grid = (SliceGrid){.rule = self->grid.rule};
+  self->governor = (Governor){.rate = self->knobs.controls.rate};
   self->was_sliced = false;
   if (self->has_run) {
     self->has_run = false;
@@ -57,32 +72,63 @@ twin_activate(LV2_Handle instance)
   }
 }
 
-/// Moves the knobs on if a new slice starts, and returns how many of `n_left` frames to run.
-static uint32_t
-next_slice(Twin* self, uint32_t n_left)
+/// How one block is to be cut.
+typedef struct {
+  uint32_t n_frames;
+  uint32_t size;    ///< The user's choice of slice, or 0 for the measured ones
+  bool is_governed; ///< The time that it takes may lengthen the slices
+} Block;
+
+static Block
+read_block(Twin* self, uint32_t n_frames)
 {
-  uint32_t n_ahead = slice_open(&self->grid, self->knobs.slice_size);
-  if (!routes_can_cut(&self->routes)) {
-    n_ahead += slice_stretch(&self->grid, n_left);
+  control_port_read(&self->slice);
+  control_port_read(&self->freewheel);
+  control_port_read(&self->original_freewheel);
+
+  const uint32_t size = (uint32_t)control_port_choice(&self->slice, 0, SLICE_MAX_SIZE);
+  const bool is_offline =
+    control_port_is_on(&self->freewheel) || control_port_is_on(&self->original_freewheel);
+  return (Block){n_frames, size, n_frames && !size && !is_offline};
+}
+
+/// Moves the knobs on if a new slice starts, and returns how many of `n_left` frames to run.
+static inline uint32_t
+next_slice(Twin* self, const Block* block, uint32_t n_left, bool is_late)
+{
+  uint32_t size = block->size ? block->size : self->knobs.measured_slice;
+  if (block->is_governed) {
+    size = governor_slice(&self->governor, size, block->n_frames);
+  }
+
+  uint32_t n_ahead = slice_next(&self->grid, size, n_left);
+  bool is_regular = n_ahead == size && run_rule_allows_any(self->grid.rule);
+  if (is_late || !routes_can_cut(&self->routes)) {
+    const uint32_t n_added = slice_stretch(&self->grid, n_left);
+    n_ahead += n_added;
+    is_regular = is_regular && !n_added;
   }
   if (n_ahead) {
-    knobs_advance(&self->knobs, n_ahead);
+    knobs_advance(&self->knobs, n_ahead, is_regular ? n_left : 0);
   }
   return slice_take(&self->grid, n_left, self->knobs.n_moving);
 }
 
-static void
-run_moving(Twin* self, uint32_t n_frames)
+/// Returns how many runs the original made of the block.
+static uint32_t
+run_moving(Twin* self, const Block* block)
 {
   const Original* const original = &self->original;
+  const uint32_t n_frames = block->n_frames;
 
   routes_begin(&self->routes);
-  uint32_t length = next_slice(self, n_frames);
+  uint32_t length = next_slice(self, block, n_frames, false);
   if (length == n_frames) {
     original_run(original, n_frames);
-    return;
+    return 1;
   }
 
+  uint32_t n_runs = 0;
   for (uint32_t start = 0; start < n_frames;) {
     const bool is_last = start + length == n_frames;
     routes_open_slice(&self->routes, start, length, is_last);
@@ -95,10 +141,16 @@ run_moving(Twin* self, uint32_t n_frames)
 
     routes_close_slice(&self->routes);
     start += length;
-    length = is_last ? 0 : next_slice(self, n_frames - start);
+    ++n_runs;
+    if (!is_last) {
+      const bool is_checked = block->is_governed && !(n_runs & (n_runs - 1));
+      length = next_slice(self, block, n_frames - start,
+                          is_checked && governor_is_late(&self->governor, start));
+    }
   }
   routes_end(&self->routes);
   self->was_sliced = true;
+  return n_runs;
 }
 
 void
@@ -113,10 +165,21 @@ twin_run(LV2_Handle instance, uint32_t n_frames)
   }
 
   self->was_sliced = false;
-  if (knobs_poll(&self->knobs) && n_frames) {
-    run_moving(self, n_frames);
+  const bool is_moving = knobs_poll(&self->knobs) && n_frames;
+  const Block block = read_block(self, n_frames);
+  const bool is_timed = block.is_governed && (is_moving || governor_samples_rest(&self->governor));
+  if (is_timed) {
+    governor_begin(&self->governor, n_frames);
+  }
+
+  uint32_t n_runs = 1;
+  if (is_moving) {
+    n_runs = run_moving(self, &block);
   } else {
     original_run(&self->original, slice_take(&self->grid, n_frames, false));
+  }
+  if (is_timed) {
+    governor_end(&self->governor, n_runs, is_moving);
   }
 }
 

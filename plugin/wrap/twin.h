@@ -6,6 +6,7 @@
 #define DEZIP_WRAP_TWIN_H
 
 #include "model/slice.h"
+#include "wrap/governor.h"
 #include "wrap/host_features.h"
 #include "wrap/knobs.h"
 #include "wrap/original.h"
@@ -18,9 +19,13 @@
 
 typedef struct {
   SliceGrid grid;
-  bool has_run;    ///< Since it was activated
-  bool was_sliced; ///< The last run is over, and was cut into slices
+  bool has_run;      ///< Since it was activated
+  bool was_sliced;   ///< The last run is over, and was cut into slices
+  uint32_t n_shared; ///< The original's ports that the twin has too, which come before its own
+  uint32_t freewheel_index; ///< Of the original's own such port, which hosts find first
+  ControlPort slice, freewheel, original_freewheel;
   Knobs knobs;
+  Governor governor;
   Original original;
   Routes routes;
   HostFeatures features;

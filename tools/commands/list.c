@@ -111,7 +111,7 @@ static bool
 print_plugin(const Request* request, LilvWorld* world, const char* uri)
 {
   char* const twin_uri = g_strdup_printf(WRAP_URI_PREFIX "%s", uri);
-  TwinPair pair = {world, host_lookup(world, twin_uri), host_lookup(world, uri)};
+  TwinPair pair = {world, host_lookup(world, twin_uri), host_lookup(world, uri), world, 0};
   LilvNode* const node = lilv_plugin_get_name(pair.original ? pair.original : pair.twin);
   const char* const name = node ? lilv_node_as_string(node) : "";
 

@@ -21,6 +21,8 @@ enum {
   PORT_TIME,
   PORT_RANGE,
   PORT_SLICE,
+  PORT_ENABLED,
+  PORT_FREEWHEEL,
 };
 
 /// Returns a world that holds the fixture and its twins.

@@ -79,7 +79,7 @@ END_TEST
 static const struct {
   float port;
   int frames;
-} slices[] = {{8, 8}, {1, 1}, {3, 3}, {100, 100}, {0, 1}, {-5, 1}, {NAN, 8}, {1e9F, 1024}};
+} slices[] = {{8, 8}, {1, 1}, {3, 3}, {100, 100}, {0, 8}, {-5, 8}, {NAN, 8}, {1e9F, 1024}};
 
 START_TEST(each_slice_holds_the_curves_value_at_its_end)
 {
@@ -280,9 +280,10 @@ END_TEST
 
 START_TEST(ports_may_move_or_be_unconnected)
 {
-  static const uint32_t unconnected[] = {PROBE_TRACE, PROBE_EVENTS_IN, PROBE_EVENTS_OUT, PROBE_FIRE,
-                                         PROBE_PITCH, PORT_MODE,       PORT_TIME,        PORT_RANGE,
-                                         PORT_SLICE,  PORT_SLICE + 1};
+  static const uint32_t unconnected[] = {PROBE_TRACE,  PROBE_EVENTS_IN, PROBE_EVENTS_OUT,
+                                         PROBE_FIRE,   PROBE_PITCH,     PORT_MODE,
+                                         PORT_TIME,    PORT_RANGE,      PORT_SLICE,
+                                         PORT_ENABLED, PORT_FREEWHEEL,  PORT_FREEWHEEL + 1};
   Instance* const probe = open_at(PROBE_LEVEL, 0.0F);
   for (int i = 0; i < COUNT(unconnected); ++i) {
     lilv_instance_connect_port(probe->lilv, unconnected[i], NULL);

@@ -57,7 +57,8 @@ class Description(FixtureTest):
         self.wrap(AMP)
         facts = self.home.describe(PREFIX + AMP)
         for symbol, numbers in {"mode": (4, 0, 0, 9), "time": (5, 50.0, 0.1, 60000.0),
-                                "range": (6, 1.0, 0.0, 1.0), "slice": (7, 8, 1, 1024)}.items():
+                                "range": (6, 1.0, 0.0, 1.0), "slice": (7, 0, 0, 1024),
+                                "enabled": (8, 1, 0, 1), "freewheel": (9, 0, 0, 1)}.items():
             for key, number in zip(("index", "default", "minimum", "maximum"), numbers):
                 self.assertIn(f"plugin port=dezip_{symbol} {key}={number}", facts)
 

@@ -119,19 +119,20 @@ class Releases(LifetimeTest):
             # A project that was saved with it knows it by all of these.
             self.assertEqual(self.wrap(AMP), bundle)
             self.assertEqual(self.home.play(PREFIX + AMP, "move"), played)
-            self.assertLessEqual(facts, self.home.describe(PREFIX + AMP))
+            for fact in facts - self.home.describe(PREFIX + AMP):
+                self.assertRegex(fact, "^plugin (name=|port=dezip_slice (default|minimum|portProp))")
             self.assertIn(preset, presets.read_text())
             shutil.rmtree(self.home.output)
 
     def test_a_newer_format_is_left_alone(self):
-        edit(self.wrap(AMP) / "manifest.ttl", "dezip:format 1", "dezip:format 1000")
+        edit(self.wrap(AMP) / "manifest.ttl", "dezip:format 2", "dezip:format 1000")
         for command in ("wrap", "unwrap"):
             self.assert_fails("a newer dezip made it", command, AMP)
         self.assertEqual(self.home.listed(AMP)[0][3], "by a newer dezip")
         self.assert_logs("a newer format")
 
     def test_a_damaged_bundle_says_so(self):
-        edit(self.wrap(AMP) / "manifest.ttl", "dezip:format 1", 'dezip:format "one"')
+        edit(self.wrap(AMP) / "manifest.ttl", "dezip:format 2", 'dezip:format "one"')
         self.assert_logs("its bundle is damaged")
 
     def test_a_bundle_outlives_the_dezip_that_made_it(self):

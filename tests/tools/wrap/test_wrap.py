@@ -1,7 +1,6 @@
 """dezip wrap: where it writes, what it refuses, and which controls it smooths."""
 from home import AMP, IDLE, PREFIX, PROBE, FixtureTest, edit
 
-BUF_SIZE = "http://lv2plug.in/ns/ext/buf-size#"
 ATOM = "http://lv2plug.in/ns/ext/atom#"
 NAME = 'doap:name "Amp" ;'
 INPUT = "a lv2:InputPort , lv2:AudioPort"
@@ -12,12 +11,8 @@ def requiring(feature):
 
 
 REFUSALS = {
-    "it needs blocks of a fixed length": requiring(BUF_SIZE + "fixedBlockLength"),
-    "it needs blocks whose length is a power of two": requiring(BUF_SIZE + "powerOf2BlockLength"),
-    "it needs blocks that are never split": requiring(BUF_SIZE + "coarseBlockLength"),
     "it needs port buffers that grow while it runs":
         requiring("http://lv2plug.in/ns/ext/resize-port#resize"),
-    "it needs blocks of at least 64 frames": (NAME, f"{NAME} <{BUF_SIZE}minBlockLength> 64 ;"),
     "its port 'in' is of a type that cannot be sliced":
         (INPUT, "a lv2:InputPort , <http://lv2plug.in/ns/ext/event#EventPort>"),
     "its port 'in' holds atoms that are not a sequence":

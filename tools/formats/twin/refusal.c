@@ -2,21 +2,22 @@
 
 #include "formats/twin/refusal.h"
 
+#include "host/host.h"
 #include "model/record.h"
 
 #include <glib.h>
 #include <lv2/atom/atom.h>
-#include <lv2/buf-size/buf-size.h>
-#include <lv2/core/lv2.h>
+#include <lv2/dynmanifest/dynmanifest.h>
+#include <lv2/resize-port/resize-port.h>
 
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-static char*
-check_binary(const Plugin* plugin)
+char*
+twin_missing_binary(const LilvPlugin* plugin)
 {
-  const LilvNode* const uri = lilv_plugin_get_library_uri(plugin->lilv);
+  const LilvNode* const uri = lilv_plugin_get_library_uri(plugin);
   char* const path = uri ? lilv_node_get_path(uri, NULL) : NULL;
   char* const reason = path && !access(path, R_OK)
                          ? NULL
@@ -25,26 +26,26 @@ check_binary(const Plugin* plugin)
   return reason;
 }
 
-static char*
-check_features(const Plugin* plugin)
+/// A twin runs no code to find its original, so it sees only what a bundle's files declare.
+static bool
+is_in_dynamic_manifest(const Plugin* plugin)
 {
-  const char* need = NULL;
-  LilvNodes* const required = lilv_plugin_get_required_features(plugin->lilv);
-  LILV_FOREACH(nodes, i, required)
-  {
-    need = need ? need : record_broken_promise(lilv_node_as_string(lilv_nodes_get(required, i)));
+  LilvNode* const type = lilv_new_uri(plugin->world, LILV_NS_RDF "type");
+  LilvNode* const dynamic = lilv_new_uri(plugin->world, LV2_DYN_MANIFEST_PREFIX "DynManifest");
+  const bool is_possible = lilv_world_ask(plugin->world, NULL, type, dynamic);
+  lilv_node_free(dynamic);
+  lilv_node_free(type);
+  if (!is_possible) {
+    return false;
   }
-  lilv_nodes_free(required);
-  return need ? g_strdup_printf("it needs %s", need) : NULL;
-}
 
-static char*
-check_block_length(const Plugin* plugin)
-{
-  LilvNode* const least = record_get(plugin->world, plugin->lilv, LV2_BUF_SIZE__minBlockLength);
-  const int n_frames = lilv_node_is_int(least) ? lilv_node_as_int(least) : 0;
-  lilv_node_free(least);
-  return n_frames > 1 ? g_strdup_printf("it needs blocks of at least %d frames", n_frames) : NULL;
+  TwinPair files = {0};
+  char* const bundle = lilv_node_get_path(lilv_plugin_get_bundle_uri(plugin->lilv), NULL);
+  pair_open(&files, bundle);
+  const bool is_declared = files.world && host_lookup(files.world, plugin->uri);
+  pair_close(&files);
+  lilv_free(bundle);
+  return !is_declared;
 }
 
 static bool
@@ -83,11 +84,16 @@ twin_refusal(const Plugin* plugin)
   if (!plugin->n_ports || !lilv_plugin_verify(plugin->lilv)) {
     return g_strdup_printf("its description lacks a name or valid ports");
   }
+  if (plugin_requires(plugin, LV2_RESIZE_PORT__resize)) {
+    return g_strdup("it needs port buffers that grow while it runs");
+  }
+  if (is_in_dynamic_manifest(plugin)) {
+    return g_strdup("it is described by a dynamic manifest, not by files");
+  }
 
-  char* reason = check_features(plugin);
-  reason = reason ? reason : check_block_length(plugin);
+  char* reason = NULL;
   for (uint32_t i = 0; !reason && i < plugin->n_ports; ++i) {
     reason = check_port(plugin, &plugin->ports[i]);
   }
-  return reason ? reason : check_binary(plugin);
+  return reason ? reason : twin_missing_binary(plugin->lilv);
 }

@@ -11,4 +11,8 @@
 char*
 twin_refusal(const Plugin* plugin);
 
+/// Returns words that say that a plugin's binary is missing, to be freed, or NULL if it is there.
+char*
+twin_missing_binary(const LilvPlugin* plugin);
+
 #endif
