@@ -143,6 +143,28 @@ START_TEST(particles_survive_bad_numbers)
 }
 END_TEST
 
+START_TEST(particles_arrive)
+{
+  float values[] = {0.0F, 2000.0F, 0.0F, -1.0F, 1.0F, 0.0F, 0.0F, 1024.5F, -FLT_MAX};
+  const float goals[] = {1000.0F, 1000.0F, -1e-3F, 1.0F, 0.0F, 3e-38F, FLT_MAX, 1023.5F, 3e38F};
+  const int per_second = (const int[]){24, 240, 48000}[_i];
+
+  // From 1 to 0 takes longest: 100⁻¹⁹ is under FLT_MIN.
+  for (int step = 1; step <= 20 * per_second; ++step) {
+    const float before = values[0];
+    dezip_approach(values, goals, COUNT(values), dezip_decay(1.0, 1.0 / per_second));
+
+    // Each step errs by at most a float's spacing, and those errors decay too.
+    const double ideal = 1000.0 * (1.0 - pow(100.0, -(double)step / per_second));
+    EXPECT(fabs((double)values[0] - ideal) <= 0x1p-14 * (2.0 + per_second / log(100.0)) &&
+             (values[0] > before || before == 1000.0F),
+           "step %d is at %.9g", step, (double)values[0]);
+    EXPECT(step < 4 * per_second || values[0] == 1000.0F, "late at step %d", step);
+  }
+  ck_assert_mem_eq(values, goals, sizeof(goals));
+}
+END_TEST
+
 void
 add_tests(TCase* tests)
 {
@@ -152,4 +174,5 @@ add_tests(TCase* tests)
   tcase_add_test(tests, the_shortcut_keeps_its_stated_error);
   tcase_add_test(tests, particles_approach_their_goals);
   tcase_add_test(tests, particles_survive_bad_numbers);
+  tcase_add_loop_test(tests, particles_arrive, 0, 3);
 }

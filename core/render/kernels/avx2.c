@@ -46,6 +46,18 @@ floats_add(Floats a, Floats b)
 }
 
 static TARGET ALWAYS_INLINE Floats
+floats_sub(Floats a, Floats b)
+{
+  return _mm256_sub_ps(a, b);
+}
+
+static TARGET ALWAYS_INLINE Floats
+floats_abs(Floats a)
+{
+  return _mm256_andnot_ps(_mm256_set1_ps(-0.0F), a);
+}
+
+static TARGET ALWAYS_INLINE Floats
 floats_mul(Floats a, Floats b)
 {
   return _mm256_mul_ps(a, b);
@@ -79,8 +91,7 @@ floats_is_same(Floats a, Floats b)
 static TARGET ALWAYS_INLINE Floats
 floats_pick_if_within(Floats a, Floats bound, Floats yes, Floats no)
 {
-  const Floats magnitude = _mm256_andnot_ps(_mm256_set1_ps(-0.0F), a);
-  return _mm256_blendv_ps(no, yes, _mm256_cmp_ps(magnitude, bound, _CMP_LE_OQ));
+  return _mm256_blendv_ps(no, yes, _mm256_cmp_ps(floats_abs(a), bound, _CMP_LE_OQ));
 }
 
 #  include "render/kernels/body.h"

@@ -35,6 +35,13 @@ floats_clamp(Floats value, Floats low, Floats high)
   return floats_min(floats_max(value, low), high);
 }
 
+/// Returns 0 for a subnormal.
+static TARGET ALWAYS_INLINE Floats
+floats_flush(Floats value)
+{
+  return floats_pick_if_within(value, floats_set(0x1.fffffcp-127F), floats_set(0.0F), value);
+}
+
 static TARGET void
 fill(float* out, uint32_t n, float value)
 {
@@ -209,11 +216,15 @@ count_same(const float* values, uint32_t n, float value)
 static TARGET ALWAYS_INLINE Floats
 approach_once(Floats value, Floats goal, Floats keep, Floats take)
 {
+  // A hair over half a float's spacing rounds up to all of it. Near 0, FLT_MIN outlasts the flush.
+  const Floats size = floats_max(floats_abs(value), floats_set(0x1p-102F));
+  const Floats least = floats_mul(size, floats_set(0x1.000002p-24F));
+  const Floats nearest = floats_clamp(goal, floats_sub(value, least), floats_add(value, least));
+
   // A weighted mean cannot overflow where a difference can; the clamp undoes its rounding.
   const Floats mean = floats_mul_add(value, keep, floats_mul(goal, take));
-  const Floats next = floats_clamp(mean, floats_min(value, goal), floats_max(value, goal));
-  const Floats normal =
-    floats_pick_if_within(next, floats_set(0x1.fffffcp-127F), floats_set(0.0F), next);
+  const Floats next = floats_clamp(mean, floats_min(nearest, goal), floats_max(nearest, goal));
+  const Floats normal = floats_flush(next);
   return floats_pick_if_within(goal, floats_set(FLT_MAX), normal, value);
 }
 

@@ -46,6 +46,18 @@ floats_add(Floats a, Floats b)
 }
 
 static TARGET ALWAYS_INLINE Floats
+floats_sub(Floats a, Floats b)
+{
+  return vsubq_f32(a, b);
+}
+
+static TARGET ALWAYS_INLINE Floats
+floats_abs(Floats a)
+{
+  return vabsq_f32(a);
+}
+
+static TARGET ALWAYS_INLINE Floats
 floats_mul(Floats a, Floats b)
 {
   return vmulq_f32(a, b);

@@ -42,6 +42,18 @@ floats_add(Floats a, Floats b)
 }
 
 static TARGET ALWAYS_INLINE Floats
+floats_sub(Floats a, Floats b)
+{
+  return a - b;
+}
+
+static TARGET ALWAYS_INLINE Floats
+floats_abs(Floats a)
+{
+  return fabsf(a);
+}
+
+static TARGET ALWAYS_INLINE Floats
 floats_mul(Floats a, Floats b)
 {
   return a * b;
