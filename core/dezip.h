@@ -48,7 +48,7 @@ typedef enum {
 typedef enum {
   DEZIP_SCALE_LINEAR = 0,      ///< By difference
   DEZIP_SCALE_LOGARITHMIC = 1, ///< In octaves, as is `range`; linear within about 1e-6 of zero
-  DEZIP_SCALE_CIRCULAR = 2,    ///< The short way round, wrapping at the limits, or at ±180
+  DEZIP_SCALE_CIRCULAR = 2,    ///< The short way round, wrapping at two limits, or at ±180
 } DezipScale;
 
 /// How a smoother moves. Zero is a sensible value for every field, so name only what you need.
@@ -56,9 +56,9 @@ typedef struct {
   DezipMode mode;
   DezipScale scale;
   double time;      ///< Seconds that a step takes; under a nanosecond is immediate
-  double range;     ///< Larger steps take longer; 0 or less: the span of the limits, or no clamp
-  double minimum;   ///< Lower limit of goal and value; no limits unless `minimum < maximum`
-  double maximum;   ///< Upper limit of goal and value
+  double range;     ///< Larger steps take longer; 0 or less: the span of two limits, or no clamp
+  double minimum;   ///< Lower limit of goal and value, or −INFINITY for none on this side
+  double maximum;   ///< Upper limit, or INFINITY; there are no limits unless `minimum < maximum`
   double fall_time; ///< Takes the place of `time` in downward moves, if `split` is set
   bool split;
 } DezipSettings;
@@ -70,8 +70,10 @@ typedef enum {
   DEZIP_BAD_SCALE = 2, ///< Not a DezipScale
   DEZIP_BAD_TIME = 3,  ///< `time` or `fall_time` is NaN or infinite
   DEZIP_BAD_RANGE = 4, ///< `range` is NaN or infinite
-  DEZIP_BAD_LIMIT = 5, ///< `minimum` or `maximum` is NaN or infinite
+  DEZIP_BAD_LIMIT = 5, ///< A limit is NaN, `minimum` is +INFINITY or `maximum` is −INFINITY
   DEZIP_BAD_GOAL = 6,  ///< The goal is NaN or infinite
+  DEZIP_BAD_SIZE = 7,  ///< A bank's memory is too small for its values in this mode
+  DEZIP_BAD_INDEX = 8, ///< Some of the values named are past the end of the bank
 } DezipStatus;
 
 /// Returns a static English description of any status, known or not.
@@ -164,6 +166,66 @@ dezip_velocity(const DezipSmoother* smoother);
 /// Returns true until the value rests at the goal.
 DEZIP_API bool
 dezip_is_moving(const DezipSmoother* smoother);
+
+// Smoothing many values
+
+/** Values that share their settings, in one piece of the caller's memory.
+
+    Each moves as a DezipSmoother would, and each function treats units and bad input as its
+    namesake above does. Goals and values are floats, and the work is done in double.
+
+    A function that takes `first` and `n` works on the `n` values from index `first` on, and its
+    array has `n` elements. Values past the end of the bank are left out. Each value keeps its own
+    time, so they need not all be advanced together, but that is fastest.
+
+    The memory may be copied or moved, and needs no clean-up. */
+typedef struct DezipBank DezipBank;
+
+/** Returns the bytes that a bank needs, or 0 if a size_t cannot hold that.
+
+    Modes 4 to 9 need more than modes 0 to 3. A bank with room for any of them can take all ten. */
+DEZIP_API size_t
+dezip_bank_size(size_t n_values, DezipMode mode);
+
+/** Prepares a bank in `size` bytes that are aligned for a double, as malloc()'s are.
+
+    After DEZIP_BAD_SIZE, the memory is untouched and is no bank. */
+DEZIP_API DezipStatus
+dezip_bank_init(DezipBank* bank, size_t size, size_t n_values, DezipSettings settings);
+
+/// Changes the settings of every value. A mode that the bank has no room for is ignored.
+DEZIP_API DezipStatus
+dezip_bank_configure(DezipBank* bank, DezipSettings settings);
+
+/// A NaN or infinite goal is ignored and named by the status; the others still apply.
+DEZIP_API DezipStatus
+dezip_bank_set_goals(DezipBank* bank, size_t first, size_t n, const float* goals);
+
+DEZIP_API DezipStatus
+dezip_bank_reset(DezipBank* bank, size_t first, size_t n, const float* values);
+
+/** Lets `seconds` pass, writes the values then to `out`, and returns how many are still moving.
+
+    Pass 0 seconds to read the values. They stop at ±FLT_MAX. */
+DEZIP_API size_t
+dezip_bank_advance(DezipBank* bank, size_t first, size_t n, double seconds, float* out);
+
+/// Like dezip_bank_advance(), with bit-identical results however frames are divided among calls.
+DEZIP_API size_t
+dezip_bank_skip(DezipBank* bank,
+                size_t first,
+                size_t n,
+                double rate,
+                uint32_t n_frames,
+                float* out);
+
+/// Returns 0 for an index past the end.
+DEZIP_API double
+dezip_bank_velocity(const DezipBank* bank, size_t index);
+
+/// Returns false for an index past the end.
+DEZIP_API bool
+dezip_bank_is_moving(const DezipBank* bank, size_t index);
 
 // Smoothing a point in space
 
@@ -332,7 +394,9 @@ dezip_decay_linear(double time, double seconds);
 /** Moves `n` values toward their goals, leaving the share `decay` of each distance.
 
     `decay` is clamped to 0 to 1, and NaN counts as 1. A NaN or infinite goal leaves its value
-    alone. No value passes its goal or becomes subnormal. The arrays must not overlap. */
+    alone. No value passes its goal or becomes subnormal. The arrays must not overlap.
+
+    Every value arrives: where its step would be lost in rounding, it moves on by one float. */
 DEZIP_API void
 dezip_approach(float* values, const float* goals, size_t n, double decay);
 

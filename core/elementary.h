@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: ISC
 
-/* A sine and a power of two, each good to a few units in the last place.
+/* A sine, a power of two and an inverse sinh, each good to a few units in the last place.
 
-   Unlike libm's they have no branch and no call, so a loop over a few points vectorises. Each
-   splits its argument into the nearest whole number n and a rest r within ±½, sums a Taylor
-   series in r, and then puts n straight into the bits of the result:
+   Unlike libm's they have no branch and no call, so they work on several lanes at once. The first
+   two split their argument into the nearest whole number n and a rest r within ±½, sum a Taylor
+   series in r, and then put n straight into the bits of the result:
 
      sin(π(n + r)) = (−1)ⁿ sin(πr)     n is the sign bit; the first term left out is under 2e-18
      2^(n + r) = 2ⁿ exp(r ln 2)        n adds to the exponent; that term is under 2e-16 */
@@ -12,7 +12,9 @@
 #ifndef DEZIP_ELEMENTARY_H
 #define DEZIP_ELEMENTARY_H
 
-#include "numbers.h"
+#include "doubles.h"
+
+#define SQRT_HALF 0.70710678118654752440
 
 enum {
   EXPONENT_SHIFT = 52, ///< Where these fields begin in the bits of a double
@@ -21,18 +23,18 @@ enum {
 
 /// A number as n + r.
 typedef struct {
-  uint64_t whole; ///< n in its low 51 bits, as two's complement
-  double rest;    ///< r
+  DoubleBits whole; ///< n in its low 51 bits, as two's complement
+  Doubles rest;     ///< r
 } Rounded;
 
 /// For |x| < 2⁵¹.
-static ALWAYS_INLINE Rounded
-round_to_whole(double x)
+static TARGET ALWAYS_INLINE Rounded
+round_to_whole(Doubles x)
 {
   // Doubles from 2⁵² to 2⁵³ are one apart, so this sum is rounded to 1.5 · 2⁵² + n.
   const double offset = 0x1.8p52;
-  const double sum = x + offset;
-  return (Rounded){double_bits(sum), x - (sum - offset)};
+  const Doubles sum = x + offset;
+  return (Rounded){doubles_bits(sum), x - (sum - offset)};
 }
 
 /// 1 / k!
@@ -64,10 +66,10 @@ static const double taylor_terms[] = {
 /** Every `stride`th term of a series: Σ xⁱ / (first + i · stride)!, up to 1 / last!.
 
     Each step of a sum waits for the one before, so two short sums take half the time of one. */
-static ALWAYS_INLINE double
-taylor_sum(double x, int first, int stride, int last)
+static TARGET ALWAYS_INLINE Doubles
+taylor_sum(Doubles x, int first, int stride, int last)
 {
-  double sum = taylor_terms[last];
+  Doubles sum = doubles_set(taylor_terms[last]);
 #pragma GCC unroll 16
   for (int k = last - stride; k >= first; k -= stride) {
     sum = sum * x + taylor_terms[k];
@@ -76,31 +78,61 @@ taylor_sum(double x, int first, int stride, int last)
 }
 
 /// sin(πx) for |x| < 2⁵¹. It is exactly 0 where x is whole.
-static ALWAYS_INLINE double
-sin_pi(double x)
+static TARGET ALWAYS_INLINE Doubles
+sin_pi(Doubles x)
 {
   const Rounded parts = round_to_whole(x);
-  const double angle = PI * parts.rest;
-  const double square = angle * angle;
+  const Doubles angle = PI * parts.rest;
+  const Doubles square = angle * angle;
 
   // sin a = a ((1/1! + a⁴/5! + …) − a² (1/3! + a⁴/7! + …))
-  const double added = taylor_sum(square * square, 1, 4, 21);
-  const double taken = taylor_sum(square * square, 3, 4, 19);
-  const double sine = angle * (added - square * taken);
-  return double_from_bits(double_bits(sine) ^ (parts.whole << SIGN_SHIFT));
+  const Doubles added = taylor_sum(square * square, 1, 4, 21);
+  const Doubles taken = taylor_sum(square * square, 3, 4, 19);
+  const Doubles sine = angle * (added - square * taken);
+  return doubles_from_bits(doubles_bits(sine) ^ (parts.whole << SIGN_SHIFT));
 }
 
 /// 2ˣ for |x| < 1022. It is exact where x is whole.
-static ALWAYS_INLINE double
-power_of_2(double x)
+static TARGET ALWAYS_INLINE Doubles
+power_of_2(Doubles x)
 {
   const Rounded parts = round_to_whole(x);
-  const double a = LN_2 * parts.rest;
+  const Doubles a = LN_2 * parts.rest;
 
   // exp a = cosh a + sinh a
-  const double cosh_a = taylor_sum(a * a, 0, 2, 12);
-  const double sinh_a = a * taylor_sum(a * a, 1, 2, 11);
-  return double_from_bits(double_bits(cosh_a + sinh_a) + (parts.whole << EXPONENT_SHIFT));
+  const Doubles cosh_a = taylor_sum(a * a, 0, 2, 12);
+  const Doubles sinh_a = a * taylor_sum(a * a, 1, 2, 11);
+  return doubles_from_bits(doubles_bits(cosh_a + sinh_a) + (parts.whole << EXPONENT_SHIFT));
+}
+
+/// ln((1 + z) / (1 − z)) = 2 (z + z³/3 + z⁵/5 + …), for |z| ≤ 0.172.
+static TARGET ALWAYS_INLINE Doubles
+log_of_ratio(Doubles z)
+{
+  Doubles sum = doubles_set(0.0);
+#pragma GCC unroll 16
+  for (int k = 19; k > 0; k -= 2) {
+    sum = sum * (z * z) + 2.0 / k;
+  }
+  return z * sum;
+}
+
+/// asinh(x) for |x| < 1e150.
+static TARGET ALWAYS_INLINE Doubles
+inverse_sinh(Doubles x)
+{
+  // It is ln y, where y = |x| + √(x² + 1) = 2ⁿ m, with m between √½ and √2.
+  const Doubles size = doubles_abs(x);
+  const Doubles root = doubles_sqrt(x * x + 1.0);
+  const Doubles y = size + root;
+  const DoubleBits n = (doubles_bits(y) - doubles_bits(doubles_set(SQRT_HALF))) >> EXPONENT_SHIFT;
+  const Doubles m = doubles_from_bits(doubles_bits(y) - (n << EXPONENT_SHIFT));
+
+  // z = (m − 1) / (m + 1). Where n is 0 that is |x| / (1 + √(x² + 1)), which does not cancel.
+  const Mask is_small = n == 0;
+  const Doubles z = doubles_pick(is_small, size, m - 1.0) / (doubles_pick(is_small, root, m) + 1.0);
+  const Doubles octaves = doubles_from_bits(doubles_bits(doubles_set(0x1p52)) | n) - 0x1p52;
+  return doubles_times_sign(octaves * LN_2 + log_of_ratio(z), x);
 }
 
 #endif

@@ -97,7 +97,7 @@ chase_in_mode(Smoother* self, DezipMode mode, const float* goals, float* out, ui
 
   MotionState state = dz_motion_state(motion);
   MotionState last_start = state;
-  double last_goal = self->goal;
+  double last_goal = self->course.goal;
   double lowest = course->lowest;
   double highest = course->highest;
   float request = 0.0F;
@@ -128,8 +128,8 @@ chase_in_mode(Smoother* self, DezipMode mode, const float* goals, float* out, ui
 
   // Leave the smoother as the general way would have: one frame into the last plan.
   if (i) {
-    self->request = tame((double)request);
-    self->goal = last_goal;
+    self->course.request = tame((double)request);
+    self->course.goal = last_goal;
     course->lowest = lowest;
     course->highest = highest;
     dz_motion_start(motion, last_start, last_goal);
@@ -181,7 +181,7 @@ dezip_follow(DezipSmoother* smoother,
     }
 
     const float goal = goals[i];
-    if (isfinite(goal) && dz_smoother_set_goal(self, (double)goal)) {
+    if (isfinite(goal) && smoother_set_goal(self, (double)goal)) {
       out[i++] = to_float(dezip_skip(smoother, rate, 1));
     } else {
       const uint32_t n_held = self->kernels->count_same(goals + i, n_frames - i, goal);

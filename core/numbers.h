@@ -29,10 +29,6 @@ _Static_assert(sizeof(1.0) == sizeof(double),
 /// Distances under this are no distance. It is far below any float, yet safe to divide by.
 #define NO_DISTANCE 1e-60
 
-enum {
-  N_FIT_POINTS = 10, ///< How many points of a motion are worked out together, for a fit
-};
-
 #if defined(__GNUC__)
 #  define ALWAYS_INLINE inline __attribute__((always_inline))
 #  define NEVER_INLINE __attribute__((noinline))
@@ -61,6 +57,12 @@ clamp(double value, double low, double high)
   return lesser(high, greater(low, value));
 }
 
+static inline bool
+is_finite_and_positive(double value)
+{
+  return value > 0.0 && value <= DBL_MAX;
+}
+
 /// Returns 0 for a value that would be subnormal as a float.
 static inline double
 flush(double value)
@@ -81,22 +83,6 @@ float_bits(float value)
   uint32_t bits = 0;
   memcpy(&bits, &value, sizeof(bits));
   return bits;
-}
-
-static inline uint64_t
-double_bits(double value)
-{
-  uint64_t bits = 0;
-  memcpy(&bits, &value, sizeof(bits));
-  return bits;
-}
-
-static inline double
-double_from_bits(uint64_t bits)
-{
-  double value = 0.0;
-  memcpy(&value, &bits, sizeof(value));
-  return value;
 }
 
 static inline float

@@ -46,7 +46,7 @@ render_spans(Smoother* self, double rate, float* out, uint32_t n_frames)
     } else {
       for (uint32_t i = 0; i < n_now; ++i) {
         dz_motion_skip(&self->course.motion, 1);
-        out[i] = to_float(dz_smoother_value(self));
+        out[i] = to_float(course_value(&self->course));
       }
       span->index += n_now;
     }
@@ -55,7 +55,7 @@ render_spans(Smoother* self, double rate, float* out, uint32_t n_frames)
   }
 
   if (n_frames) {
-    self->kernels->fill(out, n_frames, to_float(dz_smoother_value(self)));
+    self->kernels->fill(out, n_frames, to_float(course_value(&self->course)));
   }
 }
 
@@ -70,7 +70,7 @@ dezip_render(DezipSmoother* smoother, double rate, float* out, uint32_t n_frames
       rate == self->course.motion.rate) {
     run_kernel(self, out, n_frames);
   } else if (!motion_is_moving(&self->course.motion)) {
-    self->kernels->fill(out, n_frames, to_float(self->goal));
+    self->kernels->fill(out, n_frames, to_float(self->course.goal));
   } else {
     render_spans(self, rate, out, n_frames);
   }

@@ -13,4 +13,8 @@
 DezipStatus
 dz_settings_merge(DezipSettings* settings, const DezipSettings* wanted);
 
+/// Whether a move would be the same under both.
+bool
+dz_settings_equal(const DezipSettings* a, const DezipSettings* b);
+
 #endif

@@ -12,8 +12,6 @@
 /// What a block needs comes first, to keep to few cache lines.
 typedef struct {
   const Kernels* kernels;
-  double request; ///< The last good goal as it was given; NaN before the first
-  double goal;    ///< The same within the limits
   Span span;
   Course course;
   DezipSettings settings;
@@ -45,7 +43,7 @@ smoother_drop_span(Smoother* self)
 static inline bool
 smoother_use_rate(Smoother* self, double rate)
 {
-  if (!(rate > 0.0 && rate <= DBL_MAX)) {
+  if (!is_finite_and_positive(rate)) {
     return false;
   }
   if (rate != self->course.motion.rate) {
@@ -55,11 +53,25 @@ smoother_use_rate(Smoother* self, double rate)
   return true;
 }
 
-/// Sets a finite goal. Returns whether that changed the present segment.
-bool
-dz_smoother_set_goal(Smoother* self, double goal);
+/// Call before a change that may start a move: how the last one was fitted says nothing about it.
+static inline void
+smoother_forget_last_move(Smoother* self)
+{
+  if (!motion_is_moving(&self->course.motion)) {
+    self->span.fit_length = FIT_MAX_LENGTH / 2;
+  }
+}
 
-double
-dz_smoother_value(const Smoother* self);
+/// Sets a finite goal. Returns whether that changed the present segment.
+static inline bool
+smoother_set_goal(Smoother* self, double goal)
+{
+  smoother_forget_last_move(self);
+  const bool is_changed = dz_course_set_goal(&self->course, goal);
+  if (is_changed) {
+    smoother_drop_span(self);
+  }
+  return is_changed;
+}
 
 #endif

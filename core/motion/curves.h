@@ -33,8 +33,8 @@ curve_of(DezipMode mode)
 }
 
 /// Replaces each of `n` points with the shape's value there.
-static ALWAYS_INLINE void
-apply_shape(DezipEase shape, int n, double* u)
+static TARGET ALWAYS_INLINE void
+apply_shape(DezipEase shape, int n, Doubles* u)
 {
   switch (shape) {
   case DEZIP_EASE_ACCELERATE_SINE:
@@ -69,11 +69,11 @@ apply_shape(DezipEase shape, int n, double* u)
   }
 }
 
-/// Replaces each of `n` ages, with no joint between them, with the share of a step covered then.
-static ALWAYS_INLINE void
-curve_shares(const Curve* curve, int n, double* u)
+/// Replaces `n` ages, with no joint between them or `typical`, with the share of a step then.
+static TARGET ALWAYS_INLINE void
+curve_shares(const Curve* curve, double typical, int n, Doubles* u)
 {
-  const bool wobbles = curve->depth != 0.0 && u[n / 2] >= curve->arrival;
+  const bool wobbles = curve->depth != 0.0 && typical >= curve->arrival;
   const double start = wobbles ? curve->arrival : 0.0;
   const double per_length = 1.0 / (wobbles ? 1.0 - curve->arrival : curve->arrival);
   for (int i = 0; i < n; ++i) {
@@ -86,13 +86,6 @@ curve_shares(const Curve* curve, int n, double* u)
       u[i] = 1.0 + curve->depth * u[i];
     }
   }
-}
-
-static inline double
-curve_share(const Curve* curve, double u)
-{
-  curve_shares(curve, 1, &u);
-  return u;
 }
 
 /// Returns the first point after `u` at which the curve changes its formula, or its end.

@@ -179,7 +179,7 @@ settle(Motion* motion, double phase)
 void
 dz_motion_advance(Motion* motion, double seconds)
 {
-  if (seconds > 0.0 && isfinite(seconds)) {
+  if (is_finite_and_positive(seconds)) {
     settle(motion, motion_phase(motion) + seconds * motion->segment.tempo);
   }
 }
@@ -233,18 +233,6 @@ dz_motion_position(const Motion* motion, double u)
     return dz_train_position(&motion->train, motion->mode, 0, u);
   default:
     return motion->goal;
-  }
-}
-
-void
-dz_motion_positions(const Motion* motion, double points[N_FIT_POINTS])
-{
-  if (motion->segment.kind == SEGMENT_TRAIN) {
-    dz_train_positions(&motion->train, motion->mode, points);
-  } else {
-    for (int k = 0; k < N_FIT_POINTS; ++k) {
-      points[k] = dz_motion_position(motion, points[k]);
-    }
   }
 }
 

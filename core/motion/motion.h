@@ -106,10 +106,6 @@ dz_motion_frames_left(const Motion* motion, uint32_t n_frames);
 double
 dz_motion_position(const Motion* motion, double u);
 
-/// Replaces phases of the present segment with the positions then.
-void
-dz_motion_positions(const Motion* motion, double points[N_FIT_POINTS]);
-
 MotionState
 dz_motion_state(const Motion* motion);
 

@@ -9,7 +9,7 @@
 #define DEZIP_SCALE_H
 
 #include "dezip.h"
-#include "elementary.h"
+#include "numbers.h"
 
 /// The logarithmic scale is asinh(value / this): even in octaves above −120 dB, linear below.
 #define LOG_KNEE 1e-6
@@ -20,14 +20,22 @@ typedef struct {
   double maximum;
 } Scale;
 
+static inline bool
+has_both_limits(const DezipSettings* settings)
+{
+  return settings->minimum < settings->maximum && isfinite(settings->maximum - settings->minimum);
+}
+
 static inline Scale
 scale_from_settings(const DezipSettings* settings)
 {
-  if (settings->minimum < settings->maximum) {
-    return (Scale){settings->scale, settings->minimum, settings->maximum};
+  if (settings->scale == DEZIP_SCALE_CIRCULAR && !has_both_limits(settings)) {
+    return (Scale){settings->scale, -180.0, 180.0};
   }
-  const double widest = settings->scale == DEZIP_SCALE_CIRCULAR ? 180.0 : DEZIP_MAX_VALUE;
-  return (Scale){settings->scale, -widest, widest};
+  if (settings->minimum < settings->maximum) {
+    return (Scale){settings->scale, tame(settings->minimum), tame(settings->maximum)};
+  }
+  return (Scale){settings->scale, -DEZIP_MAX_VALUE, DEZIP_MAX_VALUE};
 }
 
 /// The distance between positions that `range` counts as 1.
@@ -56,22 +64,6 @@ scale_level(const Scale* scale, double position)
   // Away from 0 this is as exact as sinh(), and several times as fast.
   const double growth = exp(fabs(position));
   return copysign(0.5 * LOG_KNEE * (growth - 1.0 / growth), position);
-}
-
-/// Replaces positions with their levels, to within 1e-21 where those are near 0.
-static inline void
-scale_levels(const Scale* scale, double points[N_FIT_POINTS])
-{
-  if (scale->kind != DEZIP_SCALE_LOGARITHMIC) {
-    return;
-  }
-  for (int k = 0; k < N_FIT_POINTS; ++k) {
-    points[k] = clamp(points[k] * (1.0 / LN_2), -1000.0, 1000.0);
-  }
-  for (int k = 0; k < N_FIT_POINTS; ++k) {
-    const double growth = power_of_2(points[k]);
-    points[k] = 0.5 * LOG_KNEE * (growth - 1.0 / growth);
-  }
 }
 
 /// d level / d position

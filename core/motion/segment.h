@@ -12,6 +12,10 @@
 /// A segment is over from this phase on. The margin absorbs the rounding in sums of `dt`.
 #define PHASE_END (1.0 - 1e-9)
 
+/// Within this share of the range, smoothstep stays under its top speed V from any velocity: the
+/// mean speed at which it peaks at V is over 0.47 V, which is 0.7 of a range per adjust time.
+#define SMOOTHSTEP_NEAR 0.7
+
 /// How fast to move. The arrays are indexed by `falling`.
 typedef struct {
   double time[2];     ///< Adjust time in seconds, or 0 for immediate

@@ -79,10 +79,9 @@ smoothstep_direct(const Pace* pace, double position, double velocity, double goa
                    .reach = goal,
                    .tempo = pace->per_time[falling]};
 
-  // Starting at v, the peak is V when the mean speed is (V + v + √(V(V − v))) / 3. For |v| ≤ V
-  // that is over 0.47 V, which is 0.7 of a range per adjust time.
+  // Starting at v, the peak is V when the mean speed is (V + v + √(V(V − v))) / 3.
   const double distance = fabs(goal - position);
-  if (distance > 0.7 * pace->range) {
+  if (distance > SMOOTHSTEP_NEAR * pace->range) {
     const double top = smoothstep_top_speed(pace, falling);
     const double toward = greater(falling ? -velocity : velocity, -top);
     const double mean_speed = (top + toward + sqrt(top * (top - toward))) * (1.0 / 3.0);

@@ -7,6 +7,13 @@
 #include <string.h>
 
 static double
+curve_share(const Curve* curve, double u)
+{
+  curve_shares(curve, u, 1, &u);
+  return u;
+}
+
+static double
 distance_squared(const double a[N_AXES], const double b[N_AXES])
 {
   double sum = 0.0;
@@ -94,27 +101,6 @@ dz_train_position(const Train* train, DezipMode mode, int axis, double u)
     moved += (train->stops[i + 1][axis] - train->stops[i][axis]) * share;
   }
   return train->stops[0][axis] + moved;
-}
-
-void
-dz_train_positions(const Train* train, DezipMode mode, double points[N_FIT_POINTS])
-{
-  double moved[N_FIT_POINTS] = {0.0};
-  for (int i = 0; i < train->n_curves; ++i) {
-    double shares[N_FIT_POINTS];
-    for (int k = 0; k < N_FIT_POINTS; ++k) {
-      shares[k] = train->ages[i] + points[k] * train->stride;
-    }
-    curve_shares(curve_of(mode), N_FIT_POINTS, shares);
-    for (int k = 0; k < N_FIT_POINTS; ++k) {
-      moved[k] += (train->stops[i + 1][0] - train->stops[i][0]) * shares[k];
-    }
-  }
-
-  const double start = train->stops[0][0];
-  for (int k = 0; k < N_FIT_POINTS; ++k) {
-    points[k] = start + moved[k];
-  }
 }
 
 double

@@ -48,10 +48,6 @@ dz_train_plan(Train* train, DezipMode mode, const Pace* pace, bool falling, doub
 double
 dz_train_position(const Train* train, DezipMode mode, int axis, double u);
 
-/// Replaces phases of the segment with the positions then, on the first axis.
-void
-dz_train_positions(const Train* train, DezipMode mode, double points[N_FIT_POINTS]);
-
 /// d position / du
 double
 dz_train_slope(const Train* train, DezipMode mode, int axis, double u);

@@ -15,6 +15,8 @@
 
 #include "render/fit.h"
 
+#include "doubles.h"
+#include "render/kernels/kernels.h"
 #include "render/terms.h"
 
 enum {
@@ -23,7 +25,7 @@ enum {
   MIN_FIT_LENGTH = 16,            ///< What does not fit at this length is computed exactly
 };
 
-_Static_assert(N_FIT_POINTS == 2 * (N_PAIRS + 1), "the points are the nodes and the probes");
+_Static_assert(N_FIT_POINTS >= 2 * (N_PAIRS + 1), "the points are the nodes and the probes");
 
 /// The error allowed, as a share of the step. Law 2 allows five times this.
 #define FIT_TOLERANCE 2e-7
@@ -43,14 +45,13 @@ typedef struct {
 static ALWAYS_INLINE void
 sample_halves(Halves* halves, const Course* course, double centre)
 {
-  double points[N_FIT_POINTS];
+  double points[N_FIT_POINTS] = {0.0};
 #pragma GCC unroll 5
   for (size_t k = 0; k <= PROBE; ++k) {
     points[2 * k] = motion_phase_after(&course->motion, 1.0 + centre * (1.0 - nodes[k]));
     points[2 * k + 1] = motion_phase_after(&course->motion, 1.0 + centre * (1.0 + nodes[k]));
   }
-  dz_motion_positions(&course->motion, points);
-  scale_levels(&course->scale, points);
+  dz_best_kernels()->find_levels(course, points);
 
   halves->smallest = (double)INFINITY;
 #pragma GCC unroll 5
@@ -169,8 +170,8 @@ try_fit(Span* span, const Course* course, double size)
 static double
 inverse_eighth_root(double value)
 {
-  const uint64_t one = double_bits(1.0);
-  return double_from_bits(one + one / 8 - double_bits(value) / 8);
+  const uint64_t one = doubles_bits(1.0);
+  return doubles_from_bits(one + one / 8 - doubles_bits(value) / 8);
 }
 
 /// The length to try next, after a fit with this share of the allowed error.

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: ISC
 
-// The core's own sine and power of two, against libm's.
+// The core's own sine, power of two and inverse sinh, against libm's.
 
 #include "elementary.h"
 #include "random.h"
@@ -29,9 +29,22 @@ START_TEST(the_power_of_two_matches_libm)
 }
 END_TEST
 
+START_TEST(the_inverse_sinh_matches_libm)
+{
+  Random random = {3};
+  for (int i = 0; i < 100000; ++i) {
+    const double widest = i % 4 < 2 ? 1e149 : 100.0;
+    const double x = random_magnitude(&random, 1.0 / widest, widest) * (i % 2 ? 1.0 : -1.0);
+    EXPECT(fabs(inverse_sinh(x) / asinh(x) - 1.0) < 2e-15, "at %.17g", x);
+  }
+  ck_assert_double_eq(inverse_sinh(0.0), 0.0);
+}
+END_TEST
+
 void
 add_tests(TCase* tests)
 {
+  tcase_add_test(tests, the_inverse_sinh_matches_libm);
   tcase_add_test(tests, the_sine_matches_libm);
   tcase_add_test(tests, the_power_of_two_matches_libm);
 }

@@ -170,7 +170,9 @@ START_TEST(the_status_names_what_was_ignored)
     {{.time = NAN}, DEZIP_BAD_TIME, "time"},
     {{.fall_time = INFINITY}, DEZIP_BAD_TIME, "fall time"},
     {{.range = NAN}, DEZIP_BAD_RANGE, "range"},
-    {{.maximum = INFINITY}, DEZIP_BAD_LIMIT, "maximum"},
+    {{.maximum = -INFINITY}, DEZIP_BAD_LIMIT, "maximum"},
+    {{.minimum = INFINITY}, DEZIP_BAD_LIMIT, "minimum"},
+    {{.minimum = NAN}, DEZIP_BAD_LIMIT, "minimum"},
   };
 
   DezipSmoother smoother;
@@ -195,6 +197,34 @@ START_TEST(reset_jumps)
   dezip_set_goal(&smoother, 1.0);
   ck_assert_int_eq(dezip_reset(&smoother, 2.0), DEZIP_SUCCESS);
   ck_assert_double_eq(dezip_advance(&smoother, 0.1), 2.0);
+}
+END_TEST
+
+START_TEST(a_limit_may_be_on_one_side)
+{
+  for (int side = -1; side <= 1; side += 2) {
+    const DezipSettings settings = {.mode = (DezipMode)_i,
+                                    .time = 1.0,
+                                    .minimum = side > 0 ? 2.0 : -(double)INFINITY,
+                                    .maximum = side > 0 ? (double)INFINITY : -2.0};
+
+    // One limit gives no range: no step is slowed, and slew covers one unit in the adjust time.
+    const double step = side * (_i == DEZIP_SLEW ? 1.0 : 1e30);
+    DezipSmoother smoother = moving(settings, side * -50.0, side * 2.0 + step);
+    ck_assert_double_eq(dezip_value(&smoother), side * 2.0);
+    for (int i = 1; i <= 16; ++i) {
+      const double share = (dezip_advance(&smoother, 0.0625) - side * 2.0) / step;
+      ck_assert_double_eq_tol(share, fmax(closed_form(_i, i / 16.0), 0.0), 1e-9);
+    }
+  }
+}
+END_TEST
+
+START_TEST(a_circle_needs_both_limits)
+{
+  const DezipSettings settings = {.scale = DEZIP_SCALE_CIRCULAR, .maximum = (double)INFINITY};
+  const DezipSmoother smoother = moving(settings, 0.0, 190.0);
+  ck_assert_double_eq(dezip_value(&smoother), -170.0);
 }
 END_TEST
 
@@ -231,6 +261,8 @@ add_tests(TCase* tests)
   tcase_add_loop_test(tests, many_wobbles_on_the_logarithmic_scale_keep_law_2, DEZIP_ELASTIC,
                       N_MODES);
   tcase_add_test(tests, a_time_above_the_maximum_is_the_maximum);
+  tcase_add_loop_test(tests, a_limit_may_be_on_one_side, 0, N_MODES);
+  tcase_add_test(tests, a_circle_needs_both_limits);
   tcase_add_test(tests, a_change_of_rate_keeps_the_curve);
   tcase_add_test(tests, the_status_names_what_was_ignored);
 }

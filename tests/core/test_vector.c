@@ -173,9 +173,31 @@ START_TEST(reset_jumps_and_a_bad_goal_is_ignored_whole)
 }
 END_TEST
 
+/* On a ramp of speed v, at a distance d, a plan over t starts with no acceleration. For a scalar
+   that is 6d/t² = 4v/t with t = T. A vector brakes over t/2, so 6(d − vt/6)/t² = 4v/t, with
+   t = T/2. */
+START_TEST(smoothstep_lags_a_ramp_as_the_manual_says)
+{
+  DezipSmoother scalar;
+  DezipVectorSmoother vector;
+  dezip_init(&scalar, (DezipSettings){.time = 1.0});
+  dezip_vector_init(&vector, (DezipSettings){.time = 1.0});
+
+  for (int step = 0; step <= 20000; ++step) {
+    dezip_advance(&scalar, 0.001);
+    dezip_vector_advance(&vector, 0.001);
+    dezip_set_goal(&scalar, step * 0.001);
+    dezip_vector_set_goal(&vector, (DezipVec3){.y = step * 0.001});
+  }
+  ck_assert_double_eq_tol(20.0 - dezip_value(&scalar), 2.0 / 3.0, 0.001);
+  ck_assert_double_eq_tol(20.0 - dezip_vector_advance(&vector, 0.0).y, 5.0 / 12.0, 0.001);
+}
+END_TEST
+
 void
 add_tests(TCase* tests)
 {
+  tcase_add_test(tests, smoothstep_lags_a_ramp_as_the_manual_says);
   tcase_add_loop_test(tests, a_step_is_a_straight_line_timed_by_its_length, 0, N_MODES);
   tcase_add_loop_test(tests, turning_the_input_turns_the_output, 0, N_MODES);
   tcase_add_loop_test(tests, it_stays_in_the_hull_and_under_the_top_speed, 0, DEZIP_BOW);

@@ -10,7 +10,7 @@
 #  include <immintrin.h>
 
 #  define KERNELS dz_avx2_kernels
-#  define TARGET __attribute__((target("avx2,fma")))
+#  define TARGET __attribute__((target("avx2,fma,popcnt")))
 #  define WIDTH 8
 
 typedef __m256 Floats;
@@ -92,6 +92,78 @@ static TARGET ALWAYS_INLINE Floats
 floats_pick_if_within(Floats a, Floats bound, Floats yes, Floats no)
 {
   return _mm256_blendv_ps(no, yes, _mm256_cmp_ps(floats_abs(a), bound, _CMP_LE_OQ));
+}
+
+#  define N_LANES 4
+
+typedef double Doubles __attribute__((vector_size(32)));
+typedef uint64_t DoubleBits __attribute__((vector_size(32)));
+typedef int64_t Mask __attribute__((vector_size(32)));
+
+static TARGET ALWAYS_INLINE Doubles
+doubles_set(double value)
+{
+  return _mm256_set1_pd(value);
+}
+
+static TARGET ALWAYS_INLINE Doubles
+doubles_load(const double* values)
+{
+  return _mm256_loadu_pd(values);
+}
+
+static TARGET ALWAYS_INLINE void
+doubles_store(double* out, Doubles a)
+{
+  _mm256_storeu_pd(out, a);
+}
+
+static TARGET ALWAYS_INLINE Doubles
+doubles_load_floats(const float* values)
+{
+  return _mm256_cvtps_pd(_mm_loadu_ps(values));
+}
+
+static TARGET ALWAYS_INLINE void
+doubles_store_floats(float* out, Doubles a)
+{
+  _mm_storeu_ps(out, _mm256_cvtpd_ps(a));
+}
+
+static TARGET ALWAYS_INLINE Doubles
+doubles_pick(Mask mask, Doubles yes, Doubles no)
+{
+  return _mm256_blendv_pd(no, yes, (Doubles)mask);
+}
+
+static TARGET ALWAYS_INLINE Doubles
+doubles_min(Doubles a, Doubles b)
+{
+  return _mm256_min_pd(a, b);
+}
+
+static TARGET ALWAYS_INLINE Doubles
+doubles_max(Doubles a, Doubles b)
+{
+  return _mm256_max_pd(a, b);
+}
+
+static TARGET ALWAYS_INLINE Doubles
+doubles_sqrt(Doubles a)
+{
+  return _mm256_sqrt_pd(a);
+}
+
+static TARGET ALWAYS_INLINE Doubles
+doubles_floor(Doubles a)
+{
+  return _mm256_floor_pd(a);
+}
+
+static TARGET ALWAYS_INLINE size_t
+mask_count(Mask mask)
+{
+  return (size_t)__builtin_popcount((unsigned)_mm256_movemask_pd((Doubles)mask));
 }
 
 #  include "render/kernels/body.h"

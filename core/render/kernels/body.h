@@ -7,7 +7,9 @@
    vectors ends with one that overlaps the one before, or goes through a buffer if it is shorter. */
 
 #include "numbers.h"
+#include "render/kernels/groups.h"
 #include "render/kernels/kernels.h"
+#include "render/kernels/levels.h"
 
 _Static_assert(WIDTH <= MAX_WIDTH, "a decay reads a whole vector of powers");
 
@@ -244,4 +246,5 @@ approach(float* values, const float* goals, size_t n, float keep, float take)
   }
 }
 
-const Kernels KERNELS = {fill, line, cubic, clamped_cubic, fit, decay, count_same, approach};
+const Kernels KERNELS = {fill,  line,       cubic,    clamped_cubic, fit,
+                         decay, count_same, approach, find_levels,   serve_bank};

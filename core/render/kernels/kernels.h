@@ -5,6 +5,7 @@
 #ifndef DEZIP_KERNELS_H
 #define DEZIP_KERNELS_H
 
+#include "motion/packed.h"
 #include "render/span.h"
 
 #include <stddef.h>
@@ -16,6 +17,26 @@
 #elif defined(__ARM_NEON)
 #  define HAVE_NEON_KERNELS
 #endif
+
+enum {
+  N_FIT_POINTS = 12, ///< The points of a motion that a fit works out: a whole number of vectors
+};
+
+/// A stretch of time, as one of these; the other is 0.
+typedef struct {
+  double seconds;
+  double n_frames;
+} Elapsed;
+
+/// One call's work on the `n` values of a bank from `first` on.
+typedef struct {
+  size_t first;
+  size_t n;
+  const float* goals; ///< Goals to set, or NULL to let time pass instead
+  bool jumps;         ///< Whether the values go to those goals at once
+  Elapsed elapsed;
+  float* out; ///< For the values after that time
+} BankJob;
 
 /// The span kernels write `n` frames from `span->index` on, and leave the index alone.
 typedef struct {
@@ -31,6 +52,13 @@ typedef struct {
 
   /// value = value · keep + goal · take, as dezip_approach() describes it.
   void (*approach)(float* values, const float* goals, size_t n, float keep, float take);
+
+  /// Replaces phases of the present segment, with no joint between them, with the levels then.
+  void (*find_levels)(const Course* course, double points[N_FIT_POINTS]);
+
+  /** Does a job in modes 0 to 3, with the settings and rate of `course`, on whole groups. The
+      portable form takes any values. Returns how many goals were good, or values still move. */
+  size_t (*serve_bank)(const Course* course, Group* groups, const BankJob* job);
 } Kernels;
 
 extern const Kernels dz_portable_kernels;

@@ -10,8 +10,86 @@
 #  include <arm_neon.h>
 
 #  define KERNELS dz_neon_kernels
-#  define TARGET
 #  define WIDTH 4
+
+// 32-bit ARM has no vectors of doubles.
+#  ifdef __aarch64__
+#    define N_LANES 2
+#    define TARGET
+
+typedef float64x2_t Doubles;
+typedef uint64x2_t DoubleBits;
+typedef int64x2_t Mask;
+
+static TARGET ALWAYS_INLINE Doubles
+doubles_set(double value)
+{
+  return vdupq_n_f64(value);
+}
+
+static TARGET ALWAYS_INLINE Doubles
+doubles_load(const double* values)
+{
+  return vld1q_f64(values);
+}
+
+static TARGET ALWAYS_INLINE void
+doubles_store(double* out, Doubles a)
+{
+  vst1q_f64(out, a);
+}
+
+static TARGET ALWAYS_INLINE Doubles
+doubles_load_floats(const float* values)
+{
+  return vcvt_f64_f32(vld1_f32(values));
+}
+
+static TARGET ALWAYS_INLINE void
+doubles_store_floats(float* out, Doubles a)
+{
+  vst1_f32(out, vcvt_f32_f64(a));
+}
+
+static TARGET ALWAYS_INLINE Doubles
+doubles_pick(Mask mask, Doubles yes, Doubles no)
+{
+  return vbslq_f64((uint64x2_t)mask, yes, no);
+}
+
+static TARGET ALWAYS_INLINE Doubles
+doubles_min(Doubles a, Doubles b)
+{
+  return doubles_pick(a < b, a, b);
+}
+
+static TARGET ALWAYS_INLINE Doubles
+doubles_max(Doubles a, Doubles b)
+{
+  return doubles_pick(a > b, a, b);
+}
+
+static TARGET ALWAYS_INLINE Doubles
+doubles_sqrt(Doubles a)
+{
+  return vsqrtq_f64(a);
+}
+
+static TARGET ALWAYS_INLINE Doubles
+doubles_floor(Doubles a)
+{
+  return vrndmq_f64(a);
+}
+
+static TARGET ALWAYS_INLINE size_t
+mask_count(Mask mask)
+{
+  return (size_t)-vaddvq_s64(mask);
+}
+
+#  endif
+
+#  include "doubles.h"
 
 typedef float32x4_t Floats;
 

@@ -2,10 +2,9 @@
 
 // The kernels in plain C, one float at a time. This file also says what each operation means.
 
-#include "numbers.h"
+#include "doubles.h"
 
 #define KERNELS dz_portable_kernels
-#define TARGET
 #define WIDTH 1
 
 typedef float Floats;

@@ -76,6 +76,8 @@ static const struct {
   {NAMED(DEZIP_BAD_RANGE), 4},
   {NAMED(DEZIP_BAD_LIMIT), 5},
   {NAMED(DEZIP_BAD_GOAL), 6},
+  {NAMED(DEZIP_BAD_SIZE), 7},
+  {NAMED(DEZIP_BAD_INDEX), 8},
 
   {NAMED(sizeof(DezipEase)), 4},
   {NAMED(DEZIP_EASE_LINEAR), 0},
