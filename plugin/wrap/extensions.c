@@ -6,9 +6,24 @@
    nothing where the original lacks them. The description declares only the original's. */
 
 #include "wrap/twin.h"
+#include "wrap/ui/displays.h"
+
+#include <lilv/lilv.h>
 
 #include <stddef.h>
 #include <string.h>
+
+/** Returns the twin for what a host gave to the worker interface.
+
+    PipeWire 0.3.65 gives its LilvInstance in place of the handle. That starts with a pointer to the
+    descriptor, and a twin with one to itself. */
+static Twin*
+worker_twin(LV2_Handle instance)
+{
+  const void* first = NULL;
+  memcpy(&first, instance, sizeof(first));
+  return first == instance ? instance : lilv_instance_get_handle(instance);
+}
 
 static LV2_Worker_Status
 work(LV2_Handle instance,
@@ -17,7 +32,7 @@ work(LV2_Handle instance,
      uint32_t size,
      const void* data)
 {
-  const Original* const original = &((Twin*)instance)->original;
+  const Original* const original = &worker_twin(instance)->original;
   return original->worker.work
            ? original->worker.work(original->handle, respond, handle, size, data)
            : LV2_WORKER_ERR_UNKNOWN;
@@ -43,7 +58,7 @@ suspend(Twin* self, LV2_Worker_Status status)
 static LV2_Worker_Status
 work_response(LV2_Handle instance, uint32_t size, const void* body)
 {
-  Twin* const self = instance;
+  Twin* const self = worker_twin(instance);
   if (!self->original.worker.work_response) {
     return LV2_WORKER_ERR_UNKNOWN;
   }
@@ -55,7 +70,7 @@ work_response(LV2_Handle instance, uint32_t size, const void* body)
 static LV2_Worker_Status
 end_run(LV2_Handle instance)
 {
-  Twin* const self = instance;
+  Twin* const self = worker_twin(instance);
   if (!self->original.worker.end_run) {
     return LV2_WORKER_SUCCESS;
   }
@@ -127,5 +142,5 @@ twin_extension_data(const char* uri)
   if (!strcmp(uri, LV2_STATE__interface)) {
     return &state;
   }
-  return strcmp(uri, LV2_OPTIONS__interface) ? NULL : &options;
+  return strcmp(uri, LV2_OPTIONS__interface) ? displays_extension_data(uri) : &options;
 }

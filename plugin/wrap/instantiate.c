@@ -6,6 +6,7 @@
 #include "model/record.h"
 #include "wrap/heap.h"
 #include "wrap/twin.h"
+#include "wrap/ui/displays.h"
 
 #include <lv2/core/lv2_util.h>
 #include <lv2/log/logger.h>
@@ -120,6 +121,8 @@ start_original(Twin* self, const Request* request, const TwinPair* pair)
     return fail_as_stale(request, "does not load: ", error);
   }
 
+  self->self = self;
+  displays_note_original(self->original.descriptor);
   heap_zero_freed_blocks();
   if (!original_instantiate(&self->original, request->rate, self->features.array)) {
     return fail(request, "the original plugin refuses to start in this host");

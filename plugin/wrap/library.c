@@ -4,6 +4,7 @@
 
 #include "model/pair.h"
 #include "wrap/twin.h"
+#include "wrap/ui/twin_ui.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -72,6 +73,9 @@ lv2_lib_descriptor(const char* bundle_path, const LV2_Feature* const* features)
   const Library* const self = pair_open(&pair, bundle_path)
                                 ? library_for(lilv_node_as_uri(lilv_plugin_get_uri(pair.twin)))
                                 : NULL;
+  if (self) {
+    twin_uis_add(&pair);
+  }
   pair_close(&pair);
   return self ? &self->library : NULL;
 }

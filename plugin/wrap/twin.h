@@ -18,6 +18,7 @@
 #include <stdint.h>
 
 typedef struct {
+  const void* self; ///< This twin, and first, so that a handle can be told from a LilvInstance
   SliceGrid grid;
   bool has_run;      ///< Since it was activated
   bool was_sliced;   ///< The last run is over, and was cut into slices

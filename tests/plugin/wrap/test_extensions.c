@@ -90,6 +90,21 @@ START_TEST(work_is_done_and_every_run_is_ended_once)
 }
 END_TEST
 
+START_TEST(the_worker_takes_a_lilv_instance_for_its_handle_as_pipewire_gives_it)
+{
+  Instance* const probe = fixture_open(TWIN(PROBE_URI));
+  const LV2_Worker_Interface* const worker =
+    lilv_instance_get_extension_data(probe->lilv, LV2_WORKER__interface);
+  const int32_t number = 5;
+  ck_assert_int_eq(worker->work_response(probe->lilv, sizeof(number), &number), LV2_WORKER_SUCCESS);
+  ck_assert_int_eq(worker->end_run(probe->lilv), LV2_WORKER_SUCCESS);
+  instance_run(probe, 64);
+  ck_assert_float_eq(probe->controls[PROBE_NUMBER], 5.0F);
+  ck_assert_float_eq(probe->controls[PROBE_N_ENDS], 1.0F);
+  fixture_close(probe);
+}
+END_TEST
+
 START_TEST(a_saved_project_comes_back_whole)
 {
   Instance* const before = fixture_open_moving();
@@ -182,6 +197,7 @@ add_tests(TCase* tests)
   tcase_add_test(tests, options_pass_both_ways);
   tcase_add_test(tests, latency_is_the_originals);
   tcase_add_loop_test(tests, work_is_done_and_every_run_is_ended_once, 0, 2);
+  tcase_add_test(tests, the_worker_takes_a_lilv_instance_for_its_handle_as_pipewire_gives_it);
   tcase_add_test(tests, a_saved_project_comes_back_whole);
   tcase_add_test(tests, the_default_state_and_presets_are_the_originals);
   tcase_add_test(tests, interfaces_that_the_original_lacks_do_nothing);

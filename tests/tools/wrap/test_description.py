@@ -30,10 +30,9 @@ class Description(FixtureTest):
 
     def test_all_is_carried_over_but_what_would_be_untrue(self):
         dropped, added = self.differences(PROBE)
-        self.assertEqual(added, {"plugin name=Probe (smoothed)"})
+        self.assertEqual(added, {"plugin name=DZ Probe (dezip)"})
         self.assertEqual(dropped, {
             "plugin name=Probe",
-            "plugin ui=urn:dezip:test:probe#ui",
             "plugin extensionData=urn:dezip:test:unknown-interface",
             "plugin optionalFeature=http://lv2plug.in/ns/ext/buf-size#fixedBlockLength"})
         self.assertLessEqual({
@@ -46,7 +45,7 @@ class Description(FixtureTest):
 
     def test_it_claims_and_requires_nothing_of_its_own(self):
         self.assertEqual(self.differences(IDLE),
-                         ({"plugin name=Idle"}, {"plugin name=Idle (smoothed)"}))
+                         ({"plugin name=Idle"}, {"plugin name=DZ Idle (dezip)"}))
 
     def test_the_original_reads_as_before(self):
         before = self.home.describe(PROBE)
@@ -68,7 +67,7 @@ class Description(FixtureTest):
 
     def test_a_translated_name_stays_translated(self):
         self.assertEqual(self.differences(PROBE, env={"LANG": "de_DE.UTF-8"})[1],
-                         {"plugin name=Sonde (smoothed)"})
+                         {"plugin name=DZ Sonde (dezip)"})
 
     def test_odd_names_stay_text(self):
         turtle = self.fixture / "amp.ttl"
@@ -81,7 +80,8 @@ class Description(FixtureTest):
                 self.wrap(AMP)
                 printed = self.home.trial("describe", PREFIX + AMP).stdout
                 shown = name.replace("\r\n", "\n")  # As Python reads it
-                self.assertIn(f"plugin name={shown} (smoothed)\n", printed)
+                if len(name) < 50:  # A longer one is shortened
+                    self.assertIn(f"plugin name=DZ {shown} (dezip)\n", printed)
                 self.assertIn(f"plugin port=gain name={shown}\n", printed)
                 self.assertIn(f"preset={shown} port=gain value=0.125\n", printed)
 

@@ -148,4 +148,4 @@ class Releases(LifetimeTest):
     def test_the_binary_needs_no_library_but_lilv(self):
         libraries = {name.split(".")[0] for name in dynamic_entries(BINARY, "NEEDED")}
         self.assertLessEqual(libraries, {"libc", "libm", "libdl", "libasan", "libubsan"} | LILV)
-        self.assertEqual(exported_symbols(BINARY), {"lv2_lib_descriptor"})
+        self.assertEqual(exported_symbols(BINARY), {"lv2_lib_descriptor", "lv2ui_descriptor"})

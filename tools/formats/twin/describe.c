@@ -4,8 +4,12 @@
 
 #include "formats/turtle/turtle.h"
 #include "formats/twin/bundle.h"
+#include "formats/twin/describe_ui.h"
 #include "formats/twin/extra_ports.h"
+#include "formats/twin/name.h"
+#include "formats/twin/sources.h"
 #include "formats/twin/write_record.h"
+#include "model/display.h"
 #include "support/report.h"
 
 #include <glib.h>
@@ -17,16 +21,8 @@
 #include <lv2/ui/ui.h>
 #include <lv2/worker/worker.h>
 
-#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
-
-#define RDF_TYPE LILV_NS_RDF "type"
-#define SEE_ALSO LILV_NS_RDFS "seeAlso"
-
-/// Stands for the new bundle's folder, so that its files are named relative to it.
-#define HERE "urn:dezip:here/"
 
 /// What is true of the original alone.
 static const char* const dropped[] = {
@@ -45,7 +41,8 @@ static bool
 is_forwarded(const char* uri)
 {
   return !strcmp(uri, LV2_STATE__interface) || !strcmp(uri, LV2_WORKER__interface) ||
-         !strcmp(uri, LV2_OPTIONS__interface);
+         !strcmp(uri, LV2_OPTIONS__interface) || !strcmp(uri, INLINE_DISPLAY__interface) ||
+         !strcmp(uri, MIDNAM__interface);
 }
 
 static bool
@@ -87,64 +84,11 @@ adopt(Graph* graph, const SordNode* from, const SordNode* to)
 }
 
 static void
-read_manifest_beside(Graph* graph, const char* file_uri)
-{
-  const char* const slash = strrchr(file_uri, '/');
-  g_autofree char* uri =
-    g_strdup_printf("%.*s/manifest.ttl", slash ? (int)(slash - file_uri) : 0, file_uri);
-  char* const path = strncmp(uri, "file:", 5) ? NULL : lilv_file_uri_parse(uri, NULL);
-  if (path && !access(path, R_OK)) {
-    graph_read_file(graph, uri);
-  }
-  lilv_free(path);
-}
-
-/// Reads the files about a preset or a prototype, which may be in a bundle of its own.
-static bool
-read_resource(Graph* graph, LilvWorld* world, const char* uri)
-{
-  LilvNode* const resource = lilv_new_uri(world, uri);
-  LilvNode* const see_also = lilv_new_uri(world, SEE_ALSO);
-  LilvNodes* const files = lilv_world_find_nodes(world, resource, see_also, NULL);
-  bool ok = true;
-  LILV_FOREACH(nodes, i, files)
-  {
-    const char* const file = lilv_node_as_string(lilv_nodes_get(files, i));
-    ok = graph_read_file(graph, file) && ok;
-    read_manifest_beside(graph, file);
-  }
-  lilv_nodes_free(files);
-  lilv_node_free(see_also);
-  lilv_node_free(resource);
-  return ok;
-}
-
-/// Reads all of the plugin's files, and folds its prototypes into it.
-static void
-read_plugin(Graph* graph, const Plugin* original)
-{
-  const LilvNodes* const files = lilv_plugin_get_data_uris(original->lilv);
-  LILV_FOREACH(nodes, i, files)
-  {
-    graph_read_file(graph, lilv_node_as_string(lilv_nodes_get(files, i)));
-  }
-
-  const SordNode* const plugin = graph_uri(graph, original->uri);
-  g_autoptr(GPtrArray) prototypes = graph_take(graph, plugin, LV2_CORE__prototype);
-  for (size_t i = 0; i < prototypes->len; ++i) {
-    if (sord_node_get_type(prototypes->pdata[i]) == SORD_URI) {
-      read_resource(graph, original->world, node_text(prototypes->pdata[i]));
-    }
-    graph_move(graph, prototypes->pdata[i], plugin);
-  }
-}
-
-static void
 rename_plugin(Graph* graph, const SordNode* plugin)
 {
   g_autoptr(GPtrArray) names = graph_take(graph, plugin, LILV_NS_DOAP "name");
   for (size_t i = 0; i < names->len; ++i) {
-    g_autofree char* name = g_strdup_printf("%s (smoothed)", node_text(names->pdata[i]));
+    g_autofree char* name = twin_name(node_text(names->pdata[i]));
     const char* const language = sord_node_get_language(names->pdata[i]);
     graph_add(graph, plugin, LILV_NS_DOAP "name", graph_literal(graph, name, NULL, language));
   }
@@ -172,16 +116,14 @@ adopt_preset(Description* self, const Plugin* original, const char* uri)
 {
   Graph* const graph = &self->data;
   const SordNode* const from = graph_uri(graph, uri);
-  if (!read_resource(graph, original->world, uri) ||
+  if (!sources_read_resource(graph, original->world, uri) ||
       !(graph_has(graph, from, LV2_CORE__port, NULL) ||
         graph_has(graph, from, LV2_STATE__state, NULL))) {
     report_warning("leaving out the preset %s, which is empty or cannot be read", uri);
     return;
   }
 
-  // One preset may apply to several plugins, and each of those gets a copy of its own.
-  g_autofree char* new_uri =
-    g_strdup_printf("urn:dezip:wrap-preset:%08" PRIx32 ":%s", bundle_hash(original->uri), uri);
+  g_autofree char* new_uri = twin_preset_uri(original->uri, uri);
   const SordNode* const preset = graph_uri(graph, new_uri);
   adopt(graph, from, preset);
   graph_add(graph, preset, RDF_TYPE, graph_uri(graph, LV2_PRESETS__Preset));
@@ -239,7 +181,7 @@ description_init(Description* description, const Plugin* original, const TwinRec
   g_autofree char* uri = g_strdup_printf(WRAP_URI_PREFIX "%s", original->uri);
   const SordNode* const plugin = description->plugin = graph_uri(graph, uri);
 
-  read_plugin(graph, original);
+  sources_read_plugin(graph, original);
   adopt(graph, graph_uri(graph, original->uri), plugin);
   rename_plugin(graph, plugin);
   if (!extra_ports_add(graph, plugin, original->n_ports)) {
@@ -248,6 +190,7 @@ description_init(Description* description, const Plugin* original, const TwinRec
   adopt_ports(graph, plugin);
   adopt_presets(description, original);
   fill_manifest(description, original, record);
+  describe_uis(description, original);
   return true;
 }
 

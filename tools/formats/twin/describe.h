@@ -10,8 +10,11 @@
 
 #include <stdio.h>
 
+/// Stands for the new bundle's folder, so that its files are named relative to it.
+#define HERE "urn:dezip:here/"
+
 typedef struct {
-  Graph data;     ///< The plugin and its presets
+  Graph data;     ///< The plugin, its GUIs and its presets
   Graph manifest; ///< What a host reads at start-up, and dezip's record
   const SordNode* plugin;
   GPtrArray* presets;
