@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import Iterator
 
 # The core's own numbers and formulas, which include nothing of the layers above them
-CORE_BASE = ["core/dezip.h", "core/elementary.h", "core/numbers.h", "core/shapes.h", "core/vec3.h"]
+CORE_BASE = [f"core/{name}.h"
+             for name in ("dezip", "doubles", "elementary", "numbers", "shapes", "vec3")]
 PLUGIN_BASE = ["core/dezip.h", "plugin/common/"]
 TOOLS = ["tools/commands/", "tools/render/", "tools/formats/", "tools/host/", "tools/support/"]
 
@@ -48,7 +49,7 @@ def faults(root: Path, file: Path) -> Iterator[str]:
             yield f"{name}:{number}: {part} must do without {include[1]}"
 
         # Both the core and the tools have a render/, so the file's own tree comes first.
-        folders = [file.parent, *(root / top for top in (name.split("/")[0], "core", "plugin"))]
+        folders = [file.parent, root / name.split("/")[0], root / "core", root / "plugin"]
         found = [path.resolve() for folder in folders if (path := folder / include[1]).is_file()]
         if found:
             target = found[0].relative_to(root).as_posix()

@@ -2,6 +2,7 @@
 from __future__ import annotations
 
 import gzip
+import io
 import os
 import tarfile
 
@@ -36,9 +37,8 @@ class SourceArchive(Dist):
         self.base_path = self.path
         date = self.date()
         paths = sorted(node.path_from(self.path) for node in self.get_files())
-        with open(self.path.make_node(self.get_arch_name()).abspath(), "wb") as file, \
-                gzip.GzipFile("", "wb", fileobj=file, mtime=0) as packed, \
-                tarfile.open(fileobj=packed, mode="w", format=tarfile.GNU_FORMAT) as tar:
+        packed = io.BytesIO()
+        with tarfile.open(fileobj=packed, mode="w", format=tarfile.GNU_FORMAT) as tar:
             for path in paths:
                 with open(self.path.make_node(path).abspath(), "rb") as source:
                     status = os.fstat(source.fileno())
@@ -46,6 +46,8 @@ class SourceArchive(Dist):
                     entry.size, entry.mtime = status.st_size, date
                     entry.mode = 0o755 if status.st_mode & 0o100 else 0o644
                     tar.addfile(entry, source)
+        self.path.make_node(self.get_arch_name()).write(
+            gzip.compress(packed.getvalue(), mtime=0), "wb")
         Logs.info(f"Made {self.get_arch_name()}")
 
 

@@ -22,8 +22,8 @@ class Test(NamedTuple):
 
 def options(opt: OptionsContext) -> None:
     group = opt.add_option_group("Test options")
-    group.add_option("--only", default="", metavar="TEXT",
-                     help="run only the test programs whose names contain this")
+    group.add_option("--only", default="", metavar="TEXT,...",
+                     help="run only the test programs whose names contain one of these")
     group.add_option("--runner", default="", metavar="COMMAND",
                      help="run Check programs under this, such as qemu-aarch64 or valgrind")
     group.add_option("--no-run", action="store_true",
@@ -32,7 +32,8 @@ def options(opt: OptionsContext) -> None:
 
 def register(bld: BuildContext, test: Test, group: str) -> bool:
     """Adds a test to this run if the command line selects it, and says whether it did."""
-    selected = group == getattr(bld, "test_group", None) and Options.options.only in test.name
+    selected = (group == getattr(bld, "test_group", None)
+                and any(text in test.name for text in Options.options.only.split(",")))
     if selected:
         bld.tests.append(test)
     return selected

@@ -16,9 +16,13 @@ trial_of(int index)
 void
 add_law(TCase* tests, const TTest* test, Selector selects)
 {
+  // 7 shares no factor with the number of modes, so the sample goes through them all.
+  const int stride = getenv("DEZIP_SAMPLE") ? 7 : 1;
+
+  static int n_selected = 0;
   for (int i = 0; i < n_subject_kinds * N_MODES; ++i) {
     const Trial trial = trial_of(i);
-    if (!selects || selects(&trial)) {
+    if ((!selects || selects(&trial)) && n_selected++ % stride == 0) {
       tcase_add_loop_test(tests, test, i, i + 1);
     }
   }

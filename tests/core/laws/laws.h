@@ -29,7 +29,9 @@ trial_of(int index);
 /// Says whether a law's test is for this subject and mode.
 typedef bool (*Selector)(const Trial* trial);
 
-/// Adds a test for each subject and mode that `selects` takes, or with NULL for all.
+/** Adds a test for each subject and mode that `selects` takes, or with NULL for all.
+
+    With DEZIP_SAMPLE in the environment it adds one in seven, for a quick run under sanitizers. */
 void
 add_law(TCase* tests, const TTest* test, Selector selects);
 

@@ -15,7 +15,8 @@ def read_bundle(bundle):
     """Returns the objects of each subject, by the last word of their predicate."""
     graph = defaultdict(lambda: defaultdict(list))
     for file in sorted(bundle.glob("*.ttl")):
-        triples = subprocess.check_output(["sordi", file], text=True).replace("_:", f"_:{file.stem}")
+        triples = subprocess.check_output(["sordi", file], text=True)
+        triples = triples.replace("_:", f"_:{file.stem}")
         for subject, key, value in re.findall(r"^(\S+) <\S*?(\w+)> (.*) \.$", triples, re.M):
             graph[subject.strip("<>")][key].append(re.sub(r'^[<"]|(>|"(\^\^\S+)?)$', "", value))
     return graph
