@@ -12,6 +12,7 @@ enum {
   FOLLOW,
   SKIP,
   ADVANCE,
+  BANK,
   VECTOR
 };
 
@@ -20,6 +21,7 @@ const SubjectKind subject_kinds[] = {
   [FOLLOW] = {.name = "dezip_follow", .is_signal = true},
   [SKIP] = {.name = "dezip_skip"},
   [ADVANCE] = {.name = "dezip_advance"},
+  [BANK] = {.name = "dezip_bank_skip"},
   [VECTOR] = {.name = "dezip_vector_advancef", .is_vector = true},
 };
 const int n_subject_kinds = COUNT(subject_kinds);
@@ -30,6 +32,7 @@ struct Subject {
   DezipSettings settings;
   DezipSmoother smoother;
   DezipVectorSmoother vector;
+  double bank[256]; ///< Memory for four values, which is a whole vector
 };
 
 Subject*
@@ -56,6 +59,7 @@ subject_configure(Subject* subject, DezipSettings settings)
   subject->settings = settings;
   dezip_configure(&subject->smoother, settings);
   dezip_vector_configure(&subject->vector, settings);
+  dezip_bank_configure((DezipBank*)subject->bank, settings);
 }
 
 void
@@ -69,6 +73,7 @@ subject_restart(Subject* subject)
 {
   dezip_init(&subject->smoother, subject->settings);
   dezip_vector_init(&subject->vector, subject->settings);
+  dezip_bank_init((DezipBank*)subject->bank, sizeof(subject->bank), 4, subject->settings);
 }
 
 float
@@ -114,6 +119,13 @@ subject_run(Subject* subject, float goal, float* out, uint32_t n_frames)
     dezip_set_goal(smoother, (double)goal);
     *last = narrow(dezip_advance(smoother, seconds));
     break;
+  case BANK: {
+    float values[] = {-goal, goal, 0.5F, NAN};
+    dezip_bank_set_goals((DezipBank*)subject->bank, 0, 4, values);
+    dezip_bank_skip((DezipBank*)subject->bank, 0, 4, subject->rate, n_frames, values);
+    *last = values[1];
+    break;
+  }
   default:
     dezip_vector_set_goalf(&subject->vector, (DezipVec3f){3.0F, goal, -7.0F});
     *last = dezip_vector_advancef(&subject->vector, seconds).y;

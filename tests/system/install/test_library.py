@@ -53,6 +53,11 @@ def title_rows():
     return [[frame / 10, height(frame / 10)] for frame in range(18)]
 
 
+def bars_rows():
+    return [[frame, 50 + 40 * smoothstep(frame / 15), 50 - 40 * smoothstep(frame / 60),
+             5000 * ((0 < frame < 15) + (0 < frame < 60))] for frame in range(0, 70, 10)]
+
+
 class Library(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
@@ -97,6 +102,9 @@ class Library(unittest.TestCase):
 
     def test_camera(self):
         self.check_example("camera.c", camera_rows(), 1e-4)
+
+    def test_bars(self):
+        self.check_example("bars.c", bars_rows(), 1e-4)
 
     def test_title(self):
         self.check_example("title.c", title_rows(), 1e-4)
