@@ -24,14 +24,20 @@ report_plain(const char* text)
   return g_string_free(plain, false);
 }
 
-__attribute__((format(printf, 2, 0))) static void
-put_line(const char* prefix, const char* format, va_list args)
+static FILE*
+messages(void)
+{
+  return redirected ? redirected : stderr;
+}
+
+__attribute__((format(printf, 3, 0))) static void
+put_line(FILE* stream, const char* prefix, const char* format, va_list args)
 {
   char message[8192];
   vsnprintf(message, sizeof(message), format, args);
   g_autofree char* plain_prefix = report_plain(prefix);
   g_autofree char* plain_message = report_plain(message);
-  fprintf(redirected ? redirected : stderr, "%s%s\n", plain_prefix, plain_message);
+  fprintf(stream, "%s%s\n", plain_prefix, plain_message);
 }
 
 void
@@ -63,7 +69,7 @@ report_error(const char* format, ...)
 {
   va_list args;
   va_start(args, format);
-  put_line("dezip: ", format, args);
+  put_line(messages(), "dezip: ", format, args);
   va_end(args);
   return false;
 }
@@ -76,7 +82,7 @@ report_error_at(const char* file, size_t line, const char* format, ...)
 
   va_list args;
   va_start(args, format);
-  put_line(prefix, format, args);
+  put_line(messages(), prefix, format, args);
   va_end(args);
   return false;
 }
@@ -86,7 +92,7 @@ report_warning(const char* format, ...)
 {
   va_list args;
   va_start(args, format);
-  put_line("dezip: warning: ", format, args);
+  put_line(messages(), "dezip: warning: ", format, args);
   va_end(args);
   has_warned = true;
 }
@@ -96,6 +102,15 @@ report_note(const char* format, ...)
 {
   va_list args;
   va_start(args, format);
-  put_line("  ", format, args);
+  put_line(messages(), "  ", format, args);
+  va_end(args);
+}
+
+void
+report_result(const char* format, ...)
+{
+  va_list args;
+  va_start(args, format);
+  put_line(stdout, "", format, args);
   va_end(args);
 }

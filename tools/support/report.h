@@ -53,4 +53,9 @@ PRINTF_LIKE(1)
 void
 report_note(const char* format, ...);
 
+/// Prints a line on standard output, made as plain as a message.
+PRINTF_LIKE(1)
+void
+report_result(const char* format, ...);
+
 #endif
