@@ -2,75 +2,30 @@
 
 #include "render/measure/zipper.h"
 
+#include <glib.h>
+
 #include <math.h>
-#include <stdlib.h>
 
 enum {
-  TONE_HZ = 1000,
   BAND_HZ = 200,
   SWEEP_HZ = 2,
-  N_DROPPED = ZIPPER_RATE / 2,
   N_FEWEST = ZIPPER_RATE / 10,
+  PERIOD = ZIPPER_RATE / ZIPPER_TONE_HZ,
 };
 
-static const double two_pi = 6.283185307179586;
-static const double kaiser_beta = 20.0;
-
-typedef struct {
-  double cos, sin;
-} Phasor;
+static const double weakest_partial = 1e-10; ///< As a share of the strongest one's power
 
 static double
 sine_at(size_t frame, size_t hz)
 {
-  return sin(two_pi * (double)(frame % ZIPPER_RATE * hz % ZIPPER_RATE) / ZIPPER_RATE);
-}
-
-/// I₀(x) = Σ ((x/2)^k / k!)²
-static double
-bessel_i0(double x)
-{
-  double sum = 1.0;
-  double term = 1.0;
-  for (int k = 1; term > sum * 1e-17; ++k) {
-    term *= x * x / (4.0 * k * k);
-    sum += term;
-  }
-  return sum;
-}
-
-static double
-power(const double* signal, size_t n)
-{
-  double sum = 0.0;
-  for (size_t i = 0; i < n; ++i) {
-    sum += signal[i] * signal[i];
-  }
-  return sum;
-}
-
-/// Subtracts from `signal` its Fourier component of `bin` cycles. `circle` is one turn in `n`
-/// steps.
-static void
-remove_bin(double* signal, const Phasor* circle, size_t n, size_t bin)
-{
-  Phasor sum = {0.0, 0.0};
-  for (size_t i = 0, j = 0; i < n; ++i, j += j + bin < n ? bin : bin - n) {
-    sum.cos += signal[i] * circle[j].cos;
-    sum.sin += signal[i] * circle[j].sin;
-  }
-
-  const Phasor part = {2.0 * sum.cos / (double)n, 2.0 * sum.sin / (double)n};
-  for (size_t i = 0, j = 0; i < n; ++i, j += j + bin < n ? bin : bin - n) {
-    signal[i] -= part.cos * circle[j].cos + part.sin * circle[j].sin;
-  }
+  return sin(2.0 * G_PI * (double)(frame % ZIPPER_RATE * hz % ZIPPER_RATE) / ZIPPER_RATE);
 }
 
 void
 zipper_tone(float* out, size_t n_frames)
 {
   for (size_t i = 0; i < n_frames; ++i) {
-    out[i] = (float)(0.5 * sine_at(i, TONE_HZ));
+    out[i] = i < PERIOD ? (float)(0.5 * sine_at(i, ZIPPER_TONE_HZ)) : out[i - PERIOD];
   }
 }
 
@@ -80,36 +35,116 @@ zipper_sweep(size_t frame, double low, double high)
   return low + (high - low) * 0.5 * (1.0 + sine_at(frame, SWEEP_HZ));
 }
 
+/** Returns the samples less their steady tone, to be freed, and adds their power to `total`.
+
+    The tone is no noise, but its rounding in the transform would be. */
+static float*
+without_tone(const Spectrum* spectrum, const float* samples, double* total)
+{
+  double sums[PERIOD] = {0.0};
+  for (size_t i = 0; i < spectrum->n_frames; ++i) {
+    const double weighted = (double)samples[i] * spectrum->window[i] * spectrum->window[i];
+    sums[i % PERIOD] += weighted;
+    *total += weighted * (double)samples[i];
+  }
+
+  // The part of one period that is a sinusoid is its circular convolution with 2 cos.
+  double tone[PERIOD] = {0.0};
+  for (size_t lag = 0; lag < PERIOD; ++lag) {
+    const double weight = 2.0 * sine_at(lag + PERIOD / 4, ZIPPER_TONE_HZ);
+    for (size_t i = 0; i < PERIOD; ++i) {
+      tone[(i + lag) % PERIOD] += weight * sums[i];
+    }
+  }
+
+  float* const rest = g_new(float, spectrum->n_frames);
+  for (size_t i = 0; i < spectrum->n_frames; ++i) {
+    rest[i] = (float)((double)samples[i] - tone[i % PERIOD]);
+  }
+  return rest;
+}
+
+static double
+sum_of_bins(const Spectrum* spectrum)
+{
+  double sum = 0.0;
+  for (size_t i = 0; i < spectrum->n_bins; ++i) {
+    sum += spectrum->bins[i];
+  }
+  return sum;
+}
+
+static void
+erase_band(const Spectrum* spectrum, double hz)
+{
+  const double n_frames = (double)spectrum->n_frames;
+  const size_t last = (size_t)((hz + BAND_HZ) * n_frames / ZIPPER_RATE);
+  for (size_t i = (size_t)ceil(fmax(hz - BAND_HZ, 0.0) * n_frames / ZIPPER_RATE);
+       i <= last && i < spectrum->n_bins; ++i) {
+    spectrum->bins[i] = 0.0;
+  }
+}
+
+ZipperPartials
+zipper_find_partials(const Spectrum* spectrum, const float* samples)
+{
+  spectrum_analyse(spectrum, samples + ZIPPER_N_DROPPED);
+
+  ZipperPartials partials = {.count = 0};
+  for (double least = 0.0; partials.count < ZIPPER_MAX_PARTIALS; ++partials.count) {
+    size_t peak = 0;
+    for (size_t i = 0; i < spectrum->n_bins; ++i) {
+      peak = spectrum->bins[i] > spectrum->bins[peak] ? i : peak;
+    }
+    if (spectrum->bins[peak] <= least) {
+      break;
+    }
+
+    least = fmax(least, spectrum->bins[peak] * weakest_partial);
+    partials.hz[partials.count] = (double)peak * ZIPPER_RATE / (double)spectrum->n_frames;
+    erase_band(spectrum, partials.hz[partials.count]);
+  }
+  return partials;
+}
+
+void
+zipper_add_power(ZipperPower* power,
+                 const Spectrum* spectrum,
+                 const float* samples,
+                 const ZipperPartials* partials)
+{
+  if (partials) {
+    spectrum_analyse(spectrum, samples + ZIPPER_N_DROPPED);
+    power->total += sum_of_bins(spectrum);
+    for (size_t i = 0; i < partials->count; ++i) {
+      erase_band(spectrum, partials->hz[i]);
+    }
+  } else {
+    float* const rest = without_tone(spectrum, samples + ZIPPER_N_DROPPED, &power->total);
+    spectrum_analyse(spectrum, rest);
+    erase_band(spectrum, ZIPPER_TONE_HZ);
+    g_free(rest);
+  }
+  power->noise += sum_of_bins(spectrum);
+}
+
+double
+zipper_figure(ZipperPower power)
+{
+  return 10.0 * log10(power.noise / power.total);
+}
+
 double
 zipper_measure(const float* samples, size_t n_frames)
 {
-  if (n_frames < N_DROPPED + N_FEWEST) {
+  if (n_frames < ZIPPER_N_DROPPED + N_FEWEST) {
     return (double)NAN;
   }
 
-  const size_t n = n_frames - N_DROPPED;
-  double* const signal = calloc(n, sizeof(double));
-  Phasor* const circle = calloc(n, sizeof(Phasor));
-  double figure = (double)NAN;
-
-  if (signal && circle) {
-    for (size_t i = 0; i < n; ++i) {
-      const double x = 2.0 * (double)i / (double)(n - 1) - 1.0;
-      const double angle = two_pi * (double)i / (double)n;
-      signal[i] = (double)samples[N_DROPPED + i] * bessel_i0(kaiser_beta * sqrt(1.0 - x * x));
-      circle[i] = (Phasor){cos(angle), sin(angle)};
-    }
-
-    // The band is a few hundred bins. Taking them out leaves the noise, with no cancellation.
-    const double total = power(signal, n);
-    const size_t first = (n * (TONE_HZ - BAND_HZ) + ZIPPER_RATE - 1) / ZIPPER_RATE;
-    for (size_t bin = first; bin <= n * (TONE_HZ + BAND_HZ) / ZIPPER_RATE; ++bin) {
-      remove_bin(signal, circle, n, bin);
-    }
-    figure = 10.0 * log10(power(signal, n) / total);
-  }
-
-  free(circle);
-  free(signal);
-  return figure;
+  Spectrum spectrum;
+  ZipperPower power = {0.0, 0.0};
+  spectrum_init(&spectrum, (n_frames - ZIPPER_N_DROPPED) / 2 * 2);
+  zipper_add_power(&power, &spectrum, samples, NULL);
+  spectrum_clear(&spectrum);
+  return zipper_figure(power);
 }

@@ -1,0 +1,40 @@
+// SPDX-License-Identifier: ISC
+
+// Takes in which controls follow the zipper figure's sine, as a host or a twin would set them.
+
+#ifndef DEZIP_RENDER_MEASURE_SWEEP_H
+#define DEZIP_RENDER_MEASURE_SWEEP_H
+
+#include "model/slice.h"
+#include "render/measure/take.h"
+
+#include <stddef.h>
+#include <stdint.h>
+
+/// Positions run from 0 at a control's minimum to 1 at its maximum.
+typedef struct {
+  const MeasureSubject* subject;
+  RunRule rule;
+  const Port* const* ports; ///< All of these move together
+  size_t n_ports;
+  Signal signal;
+  uint32_t n_blocks;
+  double centre;  ///< A position, or NaN for where each control is in the subject's state
+  double depth;   ///< From the lowest position to the highest
+  uint32_t slice; ///< Frames for each value of a twin's smoother, or 0 for the host's own steps
+} Sweep;
+
+/// Returns the value at a position, which is even in octaves if the port's range allows.
+float
+sweep_value(const Port* port, double position);
+
+void
+sweep_play(const Sweep* sweep, Sound* sound);
+
+/** Halves the slice from a block down to `sweep->slice`, and returns the last within `max_load`.
+
+    It is quick, and errs towards a short slice. `sound` is overwritten. */
+uint32_t
+sweep_estimate_slice(const Sweep* sweep, double max_load, Sound* sound);
+
+#endif
