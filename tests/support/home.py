@@ -90,7 +90,7 @@ class FixtureTest(unittest.TestCase):
 
     def wrap(self, uri, *arguments, **options):
         """Returns the new bundle."""
-        self.home.dezip("wrap", uri, *arguments, **options)
+        self.home.dezip("wrap", uri, "--no-measure", *arguments, **options)
         [bundle] = self.home.output.glob(f"dezip-{uri.rpartition(':')[2]}-*.lv2")
         return bundle
 

@@ -4,6 +4,7 @@
 
 #include "commands/commands.h"
 
+#include "commands/check/gains.h"
 #include "formats/twin/bundle.h"
 #include "formats/twin/choice.h"
 #include "formats/twin/describe.h"
@@ -12,6 +13,7 @@
 #include "host/host.h"
 #include "model/plugin.h"
 #include "model/record.h"
+#include "render/measure/measure.h"
 #include "support/args.h"
 #include "support/report.h"
 
@@ -23,7 +25,8 @@
 #include <sys/stat.h>
 
 enum {
-  OPTION_OUTPUT = CHOOSE_EXCEPT + 1, ///< The other options are kinds of choice
+  OPTION_OUTPUT = CHOOSE_EXCEPT + 1, ///< The options before it are kinds of choice
+  OPTION_NO_MEASURE,
 };
 
 static const Option options[] = {
@@ -31,14 +34,16 @@ static const Option options[] = {
   {CHOOSE_ONLY, 0, "only", "SYMBOLS", "smooth only these controls, separated by commas"},
   {CHOOSE_EXCEPT, 0, "except", "SYMBOLS", "smooth all but these controls"},
   {CHOOSE_ALL, 0, "all", NULL, "smooth all, forgetting an earlier --only or --except"},
+  {OPTION_NO_MEASURE, 0, "no-measure", NULL, "do not measure; smooth in slices of 8 frames"},
   {0},
 };
 
 static const Syntax syntax = {
   .usage = "URI... [OPTION]...",
-  .description = "Makes a plugin \"NAME (smoothed)\" for each installed LV2 plugin that is named.\n"
-                 "It runs the original, and smooths its controls. Wrapping again replaces it,\n"
-                 "and keeps saved projects and the choice of controls.\n",
+  .description =
+    "Makes a twin, \"DZ NAME (dezip)\", of each installed LV2 plugin that is named. It\n"
+    "runs the original, and smooths each control as measuring shows to be best.\n"
+    "Wrapping again replaces it, and keeps saved projects and the choice of controls.\n",
   .options = options,
   .examples = "  dezip wrap http://lv2plug.in/plugins/eg-amp\n"
               "  dezip wrap http://plugin.org.uk/swh-plugins/dj_eq_mono --only lo,mid\n",
@@ -49,24 +54,33 @@ typedef struct {
   size_t n_uris;
   const char* output;
   Choice choice;
+  bool skips_measuring;
+  MeasureOptions measuring;
 } Request;
 
 typedef struct {
-  const Choice* choice;
+  const Request* request;
   LilvWorld* world;
   const char* folder;
   const char* binary;
-  bool is_default_folder;
+  Measurement* measurements; ///< Of each plugin that can be wrapped
+  TwinRecord* records;       ///< Likewise
+  size_t n_plugins;
+  bool has_failed;
 } Context;
 
 static void
-print_result(const Plugin* plugin, const TwinRecord* record, const char* path)
+print_result(const Measurement* measurement, const TwinRecord* record, const char* path)
 {
+  const Plugin* const plugin = measurement->subject.plugin;
   const unsigned n_smoothed = record_count(record, HANDLING_SMOOTHED);
   const unsigned n_excluded = record_count(record, HANDLING_EXCLUDED);
   printf("Wrapped %s in %s, smoothing %u control%s", plugin->uri, path, n_smoothed,
          n_smoothed == 1 ? "" : "s");
   printf(n_excluded ? " (%u excluded)\n" : "\n", n_excluded);
+  if (record->is_measured) {
+    print_gains(measurement, record);
+  }
   fflush(stdout);
   if (!n_smoothed) {
     report_warning("%s has no control to smooth, so wrapping it changes nothing", plugin->uri);
@@ -99,37 +113,71 @@ warn_if_unseen(const char* folder, const char* uri)
   lilv_world_free(world);
 }
 
-static bool
-wrap_plugin(const Context* context, const Plugin* plugin)
+static void
+record_measurement(TwinRecord* record, const Measurement* measurement)
 {
-  char* const path = bundle_path(context->folder, plugin->uri);
-  TwinPair earlier = {0};
-  TwinRecord record = {0};
-  bool ok = (!bundle_exists(path) || bundle_open_own(&earlier, path, plugin->uri)) &&
-            choice_apply(context->choice, plugin, &earlier, &record);
-  pair_close(&earlier);
+  record->is_measured = true;
+  record->rule = run_rule_merge(record->rule, measurement->survey->rule);
+  for (uint32_t i = 0; i < record->n_ports; ++i) {
+    PortRecord* const port = &record->ports[i];
+    if (port->handling == HANDLING_SMOOTHED) {
+      port->handling = port->is_forced ? HANDLING_SMOOTHED : measurement->findings[i].handling;
+      port->slice = measurement->findings[i].slice;
+    }
+  }
+
+  if (measurement->survey->failure[0]) {
+    report_warning("%s cannot be measured, so it is not sliced: it %s",
+                   measurement->subject.plugin->uri, measurement->survey->failure);
+  }
+}
+
+/// Writes the twin of a plugin that has been measured, or with --no-measure has not.
+static void
+write_twin(Measurement* measurement, void* data)
+{
+  Context* const context = data;
+  const Plugin* const plugin = measurement->subject.plugin;
+  TwinRecord* const record = &context->records[measurement - context->measurements];
+  if (measurement->survey) {
+    record_measurement(record, measurement);
+  }
+
+  g_autofree char* path = bundle_path(context->folder, plugin->uri);
+  Description description;
+  const bool ok = description_init(&description, plugin, record) &&
+                  install_bundle(&description, context->binary, path);
+  description_clear(&description);
 
   if (ok) {
-    Description description;
-    ok = description_init(&description, plugin, &record) &&
-         install_bundle(&description, context->binary, path);
-    description_clear(&description);
-  }
-  if (ok) {
-    print_result(plugin, &record, path);
+    print_result(measurement, record, path);
     warn_of_other_copy(context->world, plugin->uri, path);
   }
-  if (ok && context->is_default_folder && getenv("LV2_PATH")) {
+  if (ok && !context->request->output && getenv("LV2_PATH")) {
     warn_if_unseen(context->folder, plugin->uri);
   }
+  context->has_failed = context->has_failed || !ok;
+}
 
-  record_clear(&record);
-  free(path);
+/// Makes the record that the plugin would get unmeasured, or reports why it cannot be wrapped.
+static bool
+plan_twin(const Context* context, const Plugin* plugin, TwinRecord* record)
+{
+  g_autofree char* refusal = twin_refusal(plugin);
+  if (refusal) {
+    return report_error("cannot wrap %s: %s", plugin->uri, refusal);
+  }
+
+  g_autofree char* path = bundle_path(context->folder, plugin->uri);
+  TwinPair earlier = {0};
+  const bool ok = (!bundle_exists(path) || bundle_open_own(&earlier, path, plugin->uri)) &&
+                  choice_apply(&context->request->choice, plugin, &earlier, record);
+  pair_close(&earlier);
   return ok;
 }
 
 static bool
-wrap_uri(const Context* context, const char* uri)
+add_plugin(Context* context, const char* uri)
 {
   while (record_original_uri(uri)) {
     uri = record_original_uri(uri);
@@ -145,32 +193,56 @@ wrap_uri(const Context* context, const char* uri)
     return report_error("out of memory");
   }
 
-  g_autofree char* refusal = twin_refusal(plugin);
-  const bool ok =
-    refusal ? report_error("cannot wrap %s: %s", uri, refusal) : wrap_plugin(context, plugin);
-  plugin_free(plugin);
-  return ok;
+  TwinRecord record = {0};
+  if (!plan_twin(context, plugin, &record)) {
+    record_clear(&record);
+    plugin_free(plugin);
+    return false;
+  }
+
+  bool* const is_wanted = g_new(bool, record.n_ports);
+  for (uint32_t i = 0; i < record.n_ports; ++i) {
+    is_wanted[i] = record.ports[i].handling == HANDLING_SMOOTHED;
+  }
+  context->records[context->n_plugins] = record;
+  context->measurements[context->n_plugins++] =
+    (Measurement){{plugin, NULL}, .is_wanted = is_wanted};
+  return true;
 }
 
 static bool
 wrap_all(const Request* request)
 {
-  char* const folder = bundle_folder(request->output);
-  char* const own_bundle = folder ? host_find_bundle() : NULL;
-  bool ok = own_bundle;
-  if (ok) {
-    char* const binary = g_strdup_printf("%s/" WRAPPER_FILE, own_bundle);
-    const Context context = {&request->choice, host_load_installed(), folder, binary,
-                             !request->output};
-    for (size_t i = 0; i < request->n_uris; ++i) {
-      ok = wrap_uri(&context, request->uris[i]) && ok;
-    }
-    lilv_world_free(context.world);
-    free(binary);
+  g_autofree char* folder = bundle_folder(request->output);
+  g_autofree char* own_bundle = folder ? host_find_bundle() : NULL;
+  if (!own_bundle) {
+    return false;
   }
-  free(own_bundle);
-  free(folder);
-  return ok;
+
+  g_autofree char* binary = g_strdup_printf("%s/" WRAPPER_FILE, own_bundle);
+  Measurement* const measurements = g_new(Measurement, request->n_uris);
+  TwinRecord* const records = g_new(TwinRecord, request->n_uris);
+  Context context = {request, host_load_installed(), folder, binary, measurements, records, 0,
+                     false};
+  for (size_t i = 0; i < request->n_uris; ++i) {
+    context.has_failed = !add_plugin(&context, request->uris[i]) || context.has_failed;
+  }
+
+  if (!request->skips_measuring) {
+    measure_plugins(measurements, context.n_plugins, &request->measuring, write_twin, &context);
+  }
+  for (size_t i = 0; i < context.n_plugins; ++i) {
+    if (request->skips_measuring) {
+      write_twin(&measurements[i], &context);
+    }
+    measurement_clear(&measurements[i]);
+    record_clear(&records[i]);
+    plugin_free((Plugin*)measurements[i].subject.plugin);
+  }
+  lilv_world_free(context.world);
+  g_free(records);
+  g_free(measurements);
+  return !context.has_failed;
 }
 
 /// Returns what is wrong with an option that chooses controls, or NULL.
@@ -199,6 +271,8 @@ run(Args* args, Request* request)
       request->uris[request->n_uris++] = args->value;
     } else if (id == OPTION_OUTPUT) {
       request->output = args->value;
+    } else if (id == OPTION_NO_MEASURE) {
+      request->skips_measuring = true;
     } else {
       fault = choose(&request->choice, (ChoiceKind)id, args->value);
     }
@@ -218,6 +292,7 @@ wrap_command(int argc, char** argv)
 {
   Args args = args_begin(&syntax, argc, argv);
   Request request = {.uris = g_new0(const char*, (size_t)argc)};
+  measure_add_options(&args, &request.measuring);
   const int status = run(&args, &request);
   choice_clear(&request.choice);
   free(request.uris);

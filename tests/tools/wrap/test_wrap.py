@@ -26,7 +26,7 @@ class Places(FixtureTest):
     def test_the_default_is_the_users_folder(self):
         done = self.home.dezip("wrap", AMP, PROBE)
         self.assertEqual(done.stderr, "")
-        self.assertRegex(done.stdout, f"Wrapped {AMP} in .*, smoothing 2 controls\n"
+        self.assertRegex(done.stdout, f"Wrapped {AMP} in .*, smoothing 2 controls\n(  .*\n)+"
                                       f"Wrapped {PROBE} in .*, smoothing 3 controls\n")
         self.assertEqual(len(list(self.home.output.iterdir())), 2)
         self.assert_smooths(AMP)

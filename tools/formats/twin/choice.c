@@ -69,10 +69,17 @@ choice_apply(const Choice* choice,
     return report_error("out of memory");
   }
 
+  // Of the earlier record, only the user's choices stand.
+  record->is_measured = false;
+  record->rule = plugin_run_rule(plugin);
   for (const Port* port = plugin->ports; port < plugin->ports + plugin->n_ports; ++port) {
-    Handling* const handling = &record->ports[port->index].handling;
+    PortRecord* const entry = &record->ports[port->index];
     if (port_is_smoothable(port)) {
-      *handling = is_excluded(choice, port, *handling) ? HANDLING_EXCLUDED : HANDLING_SMOOTHED;
+      const bool is_smoothed = !is_excluded(choice, port, entry->handling);
+      const bool is_forced =
+        choice->kind == CHOOSE_AS_BEFORE ? entry->is_forced : choice->kind == CHOOSE_ONLY;
+      *entry = (PortRecord){is_smoothed ? HANDLING_SMOOTHED : HANDLING_EXCLUDED, SLICE_DEFAULT_SIZE,
+                            is_smoothed && is_forced};
     }
   }
   return true;
