@@ -18,6 +18,9 @@ int
 unwrap_command(int argc, char** argv);
 
 int
+migrate_command(int argc, char** argv);
+
+int
 list_command(int argc, char** argv);
 
 #endif

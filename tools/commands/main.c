@@ -22,6 +22,7 @@ static const Command commands[] = {
   {"apply", apply_command, "play automation through an LV2 effect, over an audio file"},
   {"wrap", wrap_command, "make a copy of a plugin whose controls are smoothed, for any host"},
   {"unwrap", unwrap_command, "remove a plugin that wrap made"},
+  {"migrate", migrate_command, "move an Ardour project to smoothed plugins, or back"},
   {"list", list_command, "list the installed plugins, and whether each can be wrapped"},
   {0},
 };

@@ -72,6 +72,19 @@ function steps.midi(folder, rate, ...)
   connect_and_save(track)
 end
 
+-- Opens a snapshot and saves it, first adding a plugin with a preset if they are named.
+function steps.save(folder, snapshot, uri, label)
+  assert(load_session(folder, snapshot), "cannot open the project")
+  if uri then
+    local insert = ARDOUR.LuaAPI.new_plugin(Session, uri, ARDOUR.PluginType.LV2, "")
+    prepend(Session:route_by_name("Input"), insert, uri)
+    local plugin = insert:to_insert():plugin(0)
+    assert(plugin:load_preset(plugin:preset_by_label(label)), "cannot load " .. label)
+    ARDOUR.LuaAPI.usleep(500000) -- The plugin may load its files in its worker
+  end
+  Session:save_state("", false, false, false, false, false)
+end
+
 function steps.export(folder, snapshot, preset, n_frames)
   assert(load_session(folder, snapshot), "cannot open the project")
   local job = Session:simple_export()

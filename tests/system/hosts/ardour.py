@@ -100,6 +100,11 @@ def export(home: Path, lv2_path: str, snapshot: Path, n_frames: int) -> list[Seq
     return sides
 
 
+def save_again(home: Path, lv2_path: str, snapshot: Path, *uri_and_preset: str) -> None:
+    """Opens a snapshot and saves it, with one more plugin if its URI and a preset are named."""
+    _step(home, lv2_path, "save", snapshot.parent, snapshot.stem, *uri_and_preset)
+
+
 def _render(track: str, uri: str, control: str, lane: Lane, samples: Sequence[float],
             bundles: Sequence[Path]) -> list[Sequence[float]]:
     lv2_path = os.pathsep.join(map(str, [*bundles, sound.ENVIRONMENT["LV2_PATH"]]))
