@@ -4,6 +4,7 @@ from __future__ import annotations
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
@@ -43,6 +44,10 @@ class ArdourError(Exception):
     """Holds what Ardour printed."""
 
 
+class ArdourCrash(ArdourError):
+    """A signal ended Ardour."""
+
+
 def _step(home: Path, lv2_path: str, *arguments: object) -> None:
     script = Path(__file__).with_suffix(".lua")
     done = subprocess.run(["ardour7-lua", "--", str(script), *map(str, arguments)],
@@ -51,7 +56,7 @@ def _step(home: Path, lv2_path: str, *arguments: object) -> None:
                           stderr=subprocess.STDOUT, text=True, timeout=600)
     # A Lua error does not show in the exit status.
     if done.returncode or "step finished" not in done.stdout:
-        raise ArdourError(done.stdout)
+        raise (ArdourCrash if done.returncode < 0 else ArdourError)(done.stdout)
 
 
 def _add_region(project: Path, samples: Sequence[float]) -> None:
@@ -93,11 +98,20 @@ def create(home: Path, lv2_path: str, uri: str, control: str, lane: Lane,
 
 def export(home: Path, lv2_path: str, snapshot: Path, n_frames: int) -> list[Sequence[float]]:
     """Returns both sides of the master bus, for a snapshot of a project from create()."""
-    _step(home, lv2_path, "export", snapshot.parent, snapshot.stem, PRESET_ID, n_frames)
+    # On a busy machine Ardour 7.3 corrupts its heap in about one export in six, with no plugin of
+    # dezip's loaded. A crash that a plugin causes every time still fails.
+    for n_left in reversed(range(8)):
+        shutil.rmtree(snapshot.parent / "export", ignore_errors=True)
+        (snapshot.parent / "export").mkdir()
+        try:
+            _step(home, lv2_path, "export", snapshot.parent, snapshot.stem, PRESET_ID, n_frames)
+            break
+        except ArdourCrash:
+            print("Ardour crashed while exporting", file=sys.stderr)
+            if not n_left:
+                raise
     [exported] = (snapshot.parent / "export").glob("*.wav")
-    sides = sound.read(exported, 2)
-    exported.unlink()
-    return sides
+    return sound.read(exported, 2)
 
 
 def save_again(home: Path, lv2_path: str, snapshot: Path, *uri_and_preset: str) -> None:
