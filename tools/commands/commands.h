@@ -12,6 +12,9 @@ int
 apply_command(int argc, char** argv);
 
 int
+check_command(int argc, char** argv);
+
+int
 wrap_command(int argc, char** argv);
 
 int

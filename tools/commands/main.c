@@ -20,6 +20,7 @@ typedef struct {
 static const Command commands[] = {
   {"smooth", smooth_command, "smooth an automation file, into CSV, a plot or CV"},
   {"apply", apply_command, "play automation through an LV2 effect, over an audio file"},
+  {"check", check_command, "measure which controls of a plugin zipper"},
   {"wrap", wrap_command, "make a copy of a plugin whose controls are smoothed, for any host"},
   {"unwrap", unwrap_command, "remove a plugin that wrap made"},
   {"migrate", migrate_command, "move an Ardour project to smoothed plugins, or back"},

@@ -111,7 +111,7 @@ class ToTwins(MigrateTest):
         self.assertEqual(gone, "file:///gone.ttl")
 
     def test_a_twin_is_wrapped_again_only_if_it_lacks_something(self):
-        bundle = self.wrap(AMP, "--only", "trim")
+        bundle = self.wrap(AMP, "--no-measure", "--only", "trim")
         before = bundle.stat().st_ino
         self.migrate(project(plugin(AMP, preset=QUIET)))
         self.assertEqual(bundle.stat().st_ino, before)

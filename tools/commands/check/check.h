@@ -5,13 +5,11 @@
 #ifndef DEZIP_COMMANDS_CHECK_CHECK_H
 #define DEZIP_COMMANDS_CHECK_CHECK_H
 
+#include "commands/commands.h"
 #include "render/measure/measure.h"
 
 #include <stdbool.h>
 #include <stddef.h>
-
-int
-check_command(int argc, char** argv);
 
 /// Returns the plugin's name without control characters, to be freed.
 char*
