@@ -6,33 +6,40 @@
 
 #include "formats/twin/refusal.h"
 #include "host/host.h"
-#include "model/pair.h"
-#include "model/plugin.h"
+#include "host/parameter.h"
+#include "host/preset.h"
 #include "model/record.h"
+#include "render/conversion.h"
 #include "support/args.h"
 #include "support/report.h"
 
 #include <glib.h>
 
 #include <ctype.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
+#define SHOWN_RATE 48000.0 ///< For limits that depend on the sample rate
+
 static const Option options[] = {
-  {0, 'c', "controls", NULL, "also list each plugin's controls, and which are smoothed"},
+  {0, 'c', "controls", NULL, "also list each plugin's controls, parameters and presets"},
   {0},
 };
 
 static const Syntax syntax = {
   .usage = "[WORD]... [OPTION]...",
-  .description = "Lists the installed LV2 plugins, or those with every WORD in their URI or name.\n"
-                 "A line holds a state, the URI, the name and a remark, separated by tabs:\n"
-                 "  ready    it can be wrapped\n"
-                 "  wrapped  it is wrapped\n"
-                 "  stale    it is wrapped, but has changed or gone since\n"
-                 "  refused  it cannot be wrapped\n",
+  .description =
+    "Lists the installed LV2 plugins, or those with every WORD in their URI or name.\n"
+    "A line holds a state, the URI, the name and a remark, separated by tabs:\n"
+    "  ready    it can be wrapped\n"
+    "  wrapped  it is wrapped\n"
+    "  stale    it is wrapped, but has changed or gone since\n"
+    "  refused  it cannot be wrapped\n"
+    "A control's line starts with a tab, and holds its symbol, its name, whether it is\n"
+    "smoothed, its range, unit and default, and a remark.\n",
   .options = options,
   .examples = "  dezip list\n"
               "  dezip list --controls lowpass\n",
@@ -53,30 +60,112 @@ contains(const char* text, const char* word)
   return *text;
 }
 
-/// Prints a line of fields. A name could hold tabs or terminal codes, and those show as '?'.
+/// Prints fields up to a NULL. A name could hold tabs or terminal codes, and those show as '?'.
 static void
-print_fields(const char* const fields[4])
+print_fields(const char* const* fields)
 {
-  for (int i = 0; i < 4; ++i) {
-    for (const char* c = fields[i]; *c; ++c) {
+  for (; *fields; ++fields) {
+    for (const char* c = *fields; *c; ++c) {
       putchar(iscntrl((unsigned char)*c) ? '?' : *c);
     }
-    putchar(i < 3 ? '\t' : '\n');
+    putchar(fields[1] ? '\t' : '\n');
   }
 }
 
+static char*
+range_text(double minimum, double maximum)
+{
+  return isfinite(minimum) || isfinite(maximum) ? g_strdup_printf("%g to %g", minimum, maximum)
+                                                : g_strdup("");
+}
+
+static char*
+handling_text(const Port* port, Handling handling)
+{
+  static const char* const reasons[] = {
+    [HANDLING_UNSUITED] = "the twin predates it",
+    [HANDLING_EXCLUDED] = "excluded",
+    [HANDLING_WORSE] = "smoothing makes it worse",
+    [HANDLING_SETS_LATENCY] = "sets the latency",
+  };
+
+  const char* const reason =
+    port_is_smoothable(port) ? reasons[handling] : port_why_unsmoothed(port);
+  return reason ? g_strconcat("left alone: ", reason, NULL) : g_strdup("smoothed");
+}
+
+static int
+compare_points(const void* a, const void* b)
+{
+  const double difference = strtod(*(char* const*)a, NULL) - strtod(*(char* const*)b, NULL);
+  return (difference > 0.0) - (difference < 0.0);
+}
+
+/// Returns the port's labelled values in order, and what else its line leaves unsaid.
+static char*
+control_remark(const Plugin* plugin, const Port* port, const TwinRecord* record)
+{
+  g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
+  LilvScalePoints* const points = lilv_port_get_scale_points(plugin->lilv, port->lilv);
+  LILV_FOREACH(scale_points, i, points)
+  {
+    const LilvScalePoint* const point = lilv_scale_points_get(points, i);
+    const double value = strtod(lilv_node_as_string(lilv_scale_point_get_value(point)), NULL);
+    const char* const label = lilv_node_as_string(lilv_scale_point_get_label(point));
+    g_ptr_array_add(parts, g_strdup_printf("%g = %s", value, label));
+  }
+  lilv_scale_points_free(points);
+  g_ptr_array_sort(parts, compare_points);
+
+  const PortRecord* const entry = &record->ports[port->index];
+  if (port->flags & PORT_SAMPLE_RATE) {
+    g_ptr_array_add(parts, g_strdup_printf("at a sample rate of %g", SHOWN_RATE));
+  }
+  if (record->is_measured && entry->handling == HANDLING_SMOOTHED) {
+    g_ptr_array_add(
+      parts, entry->slice == SLICE_NONE || record->rule.is_whole
+               ? g_strdup("one value for each block")
+               : g_strdup_printf("slices of %u", run_rule_round(record->rule, entry->slice)));
+  }
+  g_ptr_array_add(parts, NULL);
+  return g_strjoinv("; ", (char**)parts->pdata);
+}
+
 static void
-print_controls(const TwinRecord* record, const Plugin* plugin)
+print_control(const Plugin* plugin, const Port* port, const TwinRecord* record)
+{
+  const PortRange numbers = port_range(port, SHOWN_RATE);
+  g_autofree char* handling = handling_text(port, record->ports[port->index].handling);
+  g_autofree char* range = range_text((double)numbers.minimum, (double)numbers.maximum);
+  g_autofree char* initial = g_strdup_printf("default %g", (double)numbers.initial);
+  g_autofree char* remark = control_remark(plugin, port, record);
+  print_fields((const char*[]){"", port->symbol, port->name, handling, range,
+                               conversion_unit_label(port), initial, remark, NULL});
+}
+
+/// Prints all that `dezip apply` can set.
+static void
+print_controls(const Plugin* plugin, const TwinRecord* record)
 {
   for (const Port* port = plugin->ports; port < plugin->ports + plugin->n_ports; ++port) {
     if (port_is_control_input(port)) {
-      const char* const reason = port_why_unsmoothed(port);
-      char* const remark = record->ports[port->index].handling == HANDLING_SMOOTHED
-                             ? g_strdup_printf("smoothed")
-                             : g_strdup_printf("left alone: %s", reason ? reason : "excluded");
-      print_fields((const char*[]){"", port->symbol, port->name, remark});
-      free(remark);
+      print_control(plugin, port, record);
     }
+  }
+
+  g_autoptr(GArray) parameters = parameters_new(plugin);
+  for (size_t i = 0; i < parameters->len; ++i) {
+    const Parameter* const parameter = &g_array_index(parameters, Parameter, i);
+    g_autofree char* range = range_text(parameter->minimum, parameter->maximum);
+    print_fields((const char*[]){"parameter", parameter->symbol, parameter->label, parameter->type,
+                                 range, NULL});
+  }
+
+  g_autoptr(GPtrArray) presets = preset_list(plugin->world, plugin->uri);
+  for (size_t i = 0; i < presets->len; ++i) {
+    g_autofree char* label = preset_label(plugin->world, presets->pdata[i]);
+    print_fields(
+      (const char*[]){"preset", lilv_node_as_string(presets->pdata[i]), label, "", NULL});
   }
 }
 
@@ -84,21 +173,15 @@ print_controls(const TwinRecord* record, const Plugin* plugin)
 static char*
 assess(TwinPair* pair, const Plugin* plugin, const TwinRecord* record, const char** state)
 {
-  char* remark = NULL;
   *state = pair->twin ? "wrapped" : "ready";
   if (pair->twin && record_format(pair->world, pair->twin) > RECORD_NEWEST_FORMAT) {
-    return g_strdup_printf("by a newer dezip");
+    return g_strdup("by a newer dezip");
   }
 
-  const char* const fault = pair->twin ? pair_check(pair) : NULL;
-  if (fault || !plugin) {
-    *state = "stale";
-    return g_strdup_printf("the original %s; %s", fault ? fault : "is gone",
-                           plugin ? "wrap it again" : "install it, or unwrap it");
-  }
-  if (!pair->twin && (remark = twin_refusal(plugin))) {
-    *state = "refused";
-    return remark;
+  char* const fault = pair->twin ? twin_staleness(pair, plugin) : twin_refusal(plugin);
+  if (fault) {
+    *state = pair->twin ? "stale" : "refused";
+    return fault;
   }
 
   const unsigned n_smoothed = record_count(record, HANDLING_SMOOTHED);
@@ -106,41 +189,52 @@ assess(TwinPair* pair, const Plugin* plugin, const TwinRecord* record, const cha
                          pair->twin ? "smoothed" : "to smooth");
 }
 
+static void
+print_pair(const Request* request, TwinPair* pair, const char* uri, const char* name)
+{
+  Plugin* const plugin = pair->original ? plugin_new(pair->original_world, pair->original) : NULL;
+  TwinRecord record = {0};
+  if (pair->original && !(plugin && record_read(&record, pair, plugin))) {
+    g_error("out of memory");
+  }
+
+  const char* state = NULL;
+  g_autofree char* remark = assess(pair, plugin, &record, &state);
+  print_fields((const char*[]){state, uri, name, remark, NULL});
+  if (plugin && request->shows_controls) {
+    print_controls(plugin, &record);
+  }
+  record_clear(&record);
+  plugin_free(plugin);
+}
+
 /// Prints the plugin `uri`, which may be wrapped, installed or both, if it matches the request.
 static bool
 print_plugin(const Request* request, LilvWorld* world, const char* uri)
 {
-  char* const twin_uri = g_strdup_printf(WRAP_URI_PREFIX "%s", uri);
+  g_autofree char* twin_uri = g_strconcat(WRAP_URI_PREFIX, uri, NULL);
   TwinPair pair = {world, host_lookup(world, twin_uri), host_lookup(world, uri), world, 0};
+  if (!pair.original) {
+    // The twin would find it where it was, even if hosts do not look there.
+    pair.original_world = NULL;
+    pair_find_recorded(&pair);
+  }
+
   LilvNode* const node = lilv_plugin_get_name(pair.original ? pair.original : pair.twin);
   const char* const name = node ? lilv_node_as_string(node) : "";
-
   bool matches = true;
   for (const char* const* word = request->words; *word; ++word) {
     matches =
       matches && (contains(uri, *word) || contains(name, *word) || !strcmp(twin_uri, *word));
   }
-
   if (matches) {
-    Plugin* const plugin = pair.original ? plugin_new(world, pair.original) : NULL;
-    TwinRecord record = {0};
-    if (pair.original && !(plugin && record_read(&record, &pair, plugin))) {
-      g_error("out of memory");
-    }
-
-    const char* state = NULL;
-    char* const remark = assess(&pair, plugin, &record, &state);
-    print_fields((const char*[]){state, uri, name, remark});
-    if (plugin && request->shows_controls) {
-      print_controls(&record, plugin);
-    }
-    free(remark);
-    record_clear(&record);
-    plugin_free(plugin);
+    print_pair(request, &pair, uri, name);
   }
 
   lilv_node_free(node);
-  free(twin_uri);
+  if (pair.original_world != world) {
+    lilv_world_free(pair.original_world);
+  }
   return matches;
 }
 

@@ -5,6 +5,7 @@
 #include "commands/commands.h"
 
 #include "formats/twin/bundle.h"
+#include "formats/twin/install.h"
 #include "host/host.h"
 #include "model/record.h"
 #include "support/args.h"
@@ -64,9 +65,14 @@ static bool
 unwrap_all(const char* const* uris, const char* output)
 {
   char* const folder = bundle_folder(output);
-  LilvWorld* const world = folder && !output ? host_load_installed() : NULL;
-  bool ok = folder;
-  for (; folder && *uris; ++uris) {
+  if (!folder) {
+    return false;
+  }
+
+  install_tidy(folder);
+  LilvWorld* const world = !output ? host_load_installed() : NULL;
+  bool ok = true;
+  for (; *uris; ++uris) {
     const char* const original = record_original_uri(*uris);
     ok = unwrap_uri(world, folder, original ? original : *uris) && ok;
   }

@@ -16,9 +16,8 @@
 #include <strings.h>
 #include <unistd.h>
 
-/// Returns the URIs of the plugin's presets in `world`, and loads them.
-static GPtrArray*
-list_presets(LilvWorld* world, const char* plugin_uri)
+GPtrArray*
+preset_list(LilvWorld* world, const char* plugin_uri)
 {
   LilvNode* const plugin = lilv_new_uri(world, plugin_uri);
   LilvNode* const applies_to = lilv_new_uri(world, LV2_CORE__appliesTo);
@@ -44,9 +43,8 @@ list_presets(LilvWorld* world, const char* plugin_uri)
   return presets;
 }
 
-/// Returns a preset's label, or else its URI, to be freed.
-static char*
-get_label(LilvWorld* world, const LilvNode* preset)
+char*
+preset_label(LilvWorld* world, const LilvNode* preset)
 {
   LilvNode* const predicate = lilv_new_uri(world, LILV_NS_RDFS "label");
   LilvNode* const label = lilv_world_get(world, preset, predicate, NULL);
@@ -59,9 +57,9 @@ get_label(LilvWorld* world, const LilvNode* preset)
 LilvNode*
 preset_find(LilvWorld* world, const char* plugin_uri, const char* name)
 {
-  g_autoptr(GPtrArray) presets = list_presets(world, plugin_uri);
+  g_autoptr(GPtrArray) presets = preset_list(world, plugin_uri);
   for (guint i = 0; i < presets->len; ++i) {
-    g_autofree char* label = get_label(world, presets->pdata[i]);
+    g_autofree char* label = preset_label(world, presets->pdata[i]);
     if (!strcasecmp(label, name) || !strcmp(lilv_node_as_string(presets->pdata[i]), name)) {
       return g_ptr_array_steal_index(presets, i);
     }
@@ -72,12 +70,12 @@ preset_find(LilvWorld* world, const char* plugin_uri, const char* name)
 static bool
 report_unknown(const Plugin* plugin, const char* name)
 {
-  g_autoptr(GPtrArray) presets = list_presets(plugin->world, plugin->uri);
+  g_autoptr(GPtrArray) presets = preset_list(plugin->world, plugin->uri);
   report_error("unknown preset '%s'%s; %s has %s", name,
                strchr(name, '/') || g_str_has_suffix(name, ".ttl") ? ", and no such file" : "",
                plugin->uri, presets->len ? "these:" : "none");
   for (guint i = 0; i < presets->len; ++i) {
-    g_autofree char* label = get_label(plugin->world, presets->pdata[i]);
+    g_autofree char* label = preset_label(plugin->world, presets->pdata[i]);
     report_note("%s", label);
   }
   return false;
@@ -105,7 +103,7 @@ static bool
 load_bundle(Preset* preset, const Plugin* plugin, const char* path)
 {
   preset->world = host_open_bundle(path);
-  g_autoptr(GPtrArray) presets = preset->world ? list_presets(preset->world, plugin->uri) : NULL;
+  g_autoptr(GPtrArray) presets = preset->world ? preset_list(preset->world, plugin->uri) : NULL;
   return presets && check_count(presets->len, plugin, path) &&
          (load_named(preset, preset->world, plugin, lilv_node_as_string(presets->pdata[0])) ||
           report_error("cannot read the preset in %s", path));

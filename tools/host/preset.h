@@ -7,6 +7,7 @@
 
 #include "host/instance.h"
 
+#include <glib.h>
 #include <lilv/lilv.h>
 
 #include <stdbool.h>
@@ -25,6 +26,14 @@ preset_load(Preset* preset, const Plugin* plugin, const char* name);
 
 void
 preset_clear(Preset* preset);
+
+/// Returns the URIs of the plugin's presets in `world`, as nodes, and loads them.
+GPtrArray*
+preset_list(LilvWorld* world, const char* plugin_uri);
+
+/// Returns a preset's label, or else its URI, to be freed.
+char*
+preset_label(LilvWorld* world, const LilvNode* preset);
 
 /// Returns the plugin's preset in `world` with this URI or label (in any case), to free, or NULL.
 LilvNode*

@@ -2,13 +2,18 @@
 
 #include "fixture_host.h"
 
+#include "formats/twin/bundle.h"
 #include "host/host.h"
 #include "suite.h"
 
+#include <glib.h>
 #include <lv2/atom/util.h>
+#include <lv2/buf-size/buf-size.h>
 
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 LilvWorld*
 fixture_load_world(void)
@@ -17,15 +22,52 @@ fixture_load_world(void)
   return host_load_installed();
 }
 
-Instance*
-fixture_open_with(const char* uri, RunLimits limits)
+static Instance*
+open_in(LilvWorld* world, const char* uri, RunLimits limits)
 {
-  LilvWorld* const world = fixture_load_world();
   const LilvPlugin* const plugin = host_find_plugin(world, uri);
   ck_assert_ptr_nonnull(plugin);
   Instance* const instance = instance_new(plugin_new(world, plugin), limits);
   ck_assert_ptr_nonnull(instance);
   return instance;
+}
+
+Instance*
+fixture_open_with(const char* uri, RunLimits limits)
+{
+  return open_in(fixture_load_world(), uri, limits);
+}
+
+Instance*
+fixture_open_amended(const char* turtle, RunLimits limits)
+{
+  g_autofree char* built = bundle_path(BUILD_DIR "/tests/wrap/wrapped", PROBE_URI);
+  g_autofree char* folder = g_dir_make_tmp("dezip-XXXXXX", NULL);
+  g_autofree char* copy = bundle_path(folder, PROBE_URI);
+  ck_assert(!mkdir(copy, 0700));
+
+  g_autoptr(GDir) files = g_dir_open(built, 0, NULL);
+  for (const char* name = NULL; (name = g_dir_read_name(files));) {
+    g_autofree char* from = g_build_filename(built, name, NULL);
+    g_autofree char* to = g_build_filename(copy, name, NULL);
+    if (strcmp(name, MANIFEST_FILE) != 0) {
+      ck_assert(!symlink(from, to));
+      continue;
+    }
+
+    g_autofree char* text = NULL;
+    ck_assert(g_file_get_contents(from, &text, NULL, NULL));
+    g_autofree char* manifest =
+      g_strconcat(text, "@prefix bufsz: <" LV2_BUF_SIZE_PREFIX "> .\n", turtle, NULL);
+    ck_assert(g_file_set_contents(to, manifest, -1, NULL));
+  }
+
+  g_autofree char* path = g_strconcat(BUILD_DIR "/tests/wrap/original:", folder, NULL);
+  setenv("LV2_PATH", path, 1);
+  Instance* const probe = open_in(host_load_installed(), TWIN(PROBE_URI), limits);
+  ck_assert(bundle_remove(copy) && !rmdir(folder));
+  instance_run(probe, limits.max_frames);
+  return probe;
 }
 
 Instance*

@@ -14,6 +14,9 @@
 
 #define TWIN(uri) "urn:dezip:wrap:" uri
 
+#define OF_PROBE "<" PROBE_URI "> "
+#define OF_TWIN "<" TWIN(PROBE_URI) "> "
+
 enum {
   RATE = 48000,
   MAX_BLOCK = 4096,
@@ -39,6 +42,12 @@ fixture_open_with(const char* uri, RunLimits limits);
 /// Returns the probe's twin after one block of MAX_BLOCK, with its level on the way to 1.
 Instance*
 fixture_open_moving(void);
+
+/** Returns the probe's twin at rest, in a world where its manifest also holds `turtle`.
+
+    That may use the prefixes bufsz:, dezip: and lv2:. */
+Instance*
+fixture_open_amended(const char* turtle, RunLimits limits);
 
 void
 fixture_close(Instance* instance);

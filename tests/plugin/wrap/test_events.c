@@ -160,6 +160,16 @@ START_TEST(a_short_output_holds_as_much_as_without_slices)
 }
 END_TEST
 
+START_TEST(an_output_with_no_room_for_events_does_not_stop_the_slices)
+{
+  const Echo echo = echo_open(1024, (uint32_t)_i);
+  append_numbered(echo.in, 20);
+  ck_assert_int_eq(echo_run(&echo, BLOCK), BLOCK / 8);
+  ck_assert_uint_le(echo.out->atom.size, 8);
+  echo_close(&echo);
+}
+END_TEST
+
 START_TEST(a_huge_input_is_run_whole)
 {
   const Echo echo = echo_open(8 + 5000 * EVENT_SIZE, 1U << 20U);
@@ -234,6 +244,8 @@ add_tests(TCase* tests)
   tcase_add_test(tests, output_that_strays_from_its_slice_stays_in_order);
   tcase_add_test(tests, an_event_that_overruns_its_sequence_is_dropped);
   tcase_add_loop_test(tests, a_short_output_holds_as_much_as_without_slices, 0, 2);
+  tcase_add_loop_test(tests, an_output_with_no_room_for_events_does_not_stop_the_slices, 0,
+                      8 + EVENT_SIZE);
   tcase_add_test(tests, a_huge_input_is_run_whole);
   tcase_add_test(tests, a_message_in_every_run_crowds_out_no_event);
   tcase_add_loop_test(tests, a_response_adds_to_the_output_after_the_run, 0, 4);

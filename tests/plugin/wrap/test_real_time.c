@@ -20,7 +20,8 @@ stir(Instance* probe, Random* random, uint32_t n_frames)
     probe->controls[PORT_MODE] = (float)random_below(random, 10);
     probe->controls[PORT_TIME] = (float)random_magnitude(random, 0.1, 30.0);
     probe->controls[PORT_RANGE] = (float)random_between(random, 0.5, 1.0);
-    probe->controls[PORT_SLICE] = (float)random_magnitude(random, 1.0, 64.0);
+    probe->controls[PORT_SLICE] = (float)random_magnitude(random, 0.1, 64.0);
+    probe->controls[PORT_ENABLED] = (float)random_below(random, 8);
   }
   for (uint32_t frame = 0; frame < n_frames; frame += random_below(random, 100)) {
     fixture_append(probe->buffers[PROBE_EVENTS_IN], frame, (LV2_Atom){4, SOME_TYPE}, &frame);

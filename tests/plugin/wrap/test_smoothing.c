@@ -218,14 +218,51 @@ START_TEST(other_controls_are_left_alone)
 }
 END_TEST
 
-START_TEST(a_trigger_fires_once_in_a_sliced_block)
+START_TEST(a_trigger_reaches_the_original_as_it_would_without_slices)
 {
   Instance* const probe = fixture_open_moving();
-  for (int i = 1; i <= 3; ++i) {
-    step_to(probe, PROBE_FIRE, 1.0F);
+  probe->controls[PROBE_WATCH] = PROBE_FIRE;
+  float n_fired = 0.0F;
+  for (int n_held = 1; n_held <= 3; ++n_held) {
+    // It fires once in each block, and the twin makes no edge of its own.
+    for (int block = 0; block < n_held; ++block) {
+      ck_assert_float_eq(step_to(probe, PROBE_FIRE, 1.0F)[MAX_BLOCK - 1], 1.0F);
+      n_fired += 1.0F;
+    }
     step_to(probe, PROBE_FIRE, 0.0F);
-    ck_assert_float_eq(probe->controls[PROBE_N_FIRED], (float)i);
+    ck_assert_float_eq(probe->controls[PROBE_N_FIRED], n_fired);
+    ck_assert_float_eq(fixture_signal(probe, PROBE_CUTS)[0], 8.0F);
   }
+  fixture_close(probe);
+}
+END_TEST
+
+START_TEST(switched_off_it_passes_controls_through)
+{
+  Instance* const probe = open_at(PROBE_LEVEL, 0.0F);
+  probe->controls[PORT_ENABLED] = 0.0F;
+  for (int i = 0; i < COUNT(odd_levels); ++i) {
+    ck_assert(same_bits(step_to(probe, PROBE_LEVEL, odd_levels[i]), &odd_levels[i], sizeof(float)));
+    ck_assert_float_eq(fixture_signal(probe, PROBE_CUTS)[0], MAX_BLOCK);
+  }
+
+  step_to(probe, PROBE_LEVEL, 0.25F);
+  probe->controls[PORT_ENABLED] = 1.0F;
+  ck_assert_double_eq_tol(step_to(probe, PROBE_LEVEL, 0.75F)[STEP_FRAMES / 2 - 1], 0.5, 1e-6);
+  fixture_close(probe);
+}
+END_TEST
+
+START_TEST(switching_off_ends_a_move_within_five_milliseconds_and_without_a_jump)
+{
+  Instance* const probe = open_at(PROBE_LEVEL, 0.0F);
+  probe->controls[PROBE_LEVEL] = 1.0F;
+  instance_run(probe, STEP_FRAMES / 2);
+  const float* const trace = step_to(probe, (ProbePort)PORT_ENABLED, 0.0F);
+  for (int end = 8; end <= 480; end += 8) {
+    ck_assert_double_eq_tol(trace[end - 1], 0.5 + 0.5 * smoothstep(end / 240.0), 1e-6);
+  }
+  ck_assert_float_eq(fixture_signal(probe, PROBE_CUTS)[232], MAX_BLOCK - 232);
   fixture_close(probe);
 }
 END_TEST
@@ -312,7 +349,9 @@ add_tests(TCase* tests)
   tcase_add_loop_test(tests, the_range_is_a_share_of_each_span, 0, COUNT(halves));
   tcase_add_loop_test(tests, overshoot_stops_at_the_limits, 7, 9);
   tcase_add_loop_test(tests, other_controls_are_left_alone, PROBE_CHATTY, PROBE_DELAY + 1);
-  tcase_add_test(tests, a_trigger_fires_once_in_a_sliced_block);
+  tcase_add_test(tests, a_trigger_reaches_the_original_as_it_would_without_slices);
+  tcase_add_test(tests, switched_off_it_passes_controls_through);
+  tcase_add_test(tests, switching_off_ends_a_move_within_five_milliseconds_and_without_a_jump);
   tcase_add_test(tests, an_input_survives_sharing_its_float_with_an_output);
   tcase_add_test(tests, bad_goals_are_ignored);
   tcase_add_test(tests, no_time_is_immediate);

@@ -60,6 +60,7 @@ class Description(FixtureTest):
                                 "enabled": (8, 1, 0, 1), "freewheel": (9, 0, 0, 1)}.items():
             for key, number in zip(("index", "default", "minimum", "maximum"), numbers):
                 self.assertIn(f"plugin port=dezip_{symbol} {key}={number}", facts)
+            self.assertIn(f"plugin port=dezip_{symbol} group=dezip_smoothing name=Smoothing", facts)
 
     def test_the_turtle_is_valid(self):
         files = sorted(path.relative_to(self.home.root) for path in self.wrap(AMP).glob("*.ttl"))

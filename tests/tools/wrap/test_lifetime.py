@@ -39,6 +39,9 @@ class Original(LifetimeTest):
 
     def assert_stale(self, words):
         self.assert_logs(words)
+        self.assert_listed_stale(words)
+
+    def assert_listed_stale(self, words):
         [[state, _, _, remark]] = self.home.listed(AMP)
         self.assertEqual(state, "stale")
         self.assertIn(words, remark)
@@ -73,6 +76,43 @@ class Original(LifetimeTest):
         self.assert_logs("does not load")
         binary.unlink()
         self.assert_logs("does not load")
+        self.assert_listed_stale("fixture.so is missing")
+
+    def test_the_twins_own_binary_is_gone(self):
+        (self.bundle / "dezip-wrap.so").unlink()
+        self.assert_listed_stale("dezip-wrap.so is missing; wrap it again")
+
+    def test_it_newly_needs_long_blocks(self):
+        edit(self.fixture / "amp.ttl", '"Amp" ;',
+             '"Amp" ; <http://lv2plug.in/ns/ext/buf-size#minBlockLength> 64 ;')
+        self.assert_listed_stale("now needs longer blocks")
+
+    def upgrade(self):
+        """Returns a later version of the fixture, in a folder that hosts search last."""
+        version = "a lv2:Plugin ; lv2:microVersion 0 ; lv2:minorVersion"
+        newer = shutil.copytree(self.fixture, self.home.root / "newer/fixture.lv2")
+        edit(self.fixture / "amp.ttl", "a lv2:Plugin", f"{version} 2")
+        edit(newer / "amp.ttl", "a lv2:Plugin", f"{version} 4")
+        self.home.environment["LV2_PATH"] += f":{newer.parent}"
+        return newer
+
+    def test_an_upgrade_in_another_folder_plays(self):
+        self.upgrade()
+        (self.fixture / "fixture.so").write_text("no longer wanted")
+        self.assert_smooths(AMP)
+
+    def test_an_upgrade_that_does_not_fit_leaves_the_earlier_version_playing(self):
+        played = self.home.play(PREFIX + AMP, "move")
+        edit(self.upgrade() / "amp.ttl", *PORT_CHANGES["renamed"])
+        self.assertEqual(self.home.play(PREFIX + AMP, "move"), played)
+        self.assert_listed_stale("has changed its ports")
+
+    def test_it_may_append_an_optional_port(self):
+        played = self.home.play(PREFIX + AMP, "move")
+        optional = PORT.replace("]", "; lv2:portProperty lv2:connectionOptional ]")
+        edit(self.fixture / "amp.ttl", '"Amp" ;', f'"Amp" ; {optional} ;')
+        self.assertEqual(self.home.play(PREFIX + AMP, "move"), played)
+        self.assertEqual(self.home.listed(AMP)[0][0], "wrapped")
 
     def test_a_new_name_or_default_does_no_harm(self):
         edit(self.fixture / "amp.ttl", '"Gain"', '"Volume"')
@@ -87,6 +127,8 @@ class Original(LifetimeTest):
     def test_it_need_not_be_where_the_host_looks(self):
         played = self.home.play(PREFIX + AMP, env={"LV2_PATH": str(self.home.output)})
         self.assertEqual(played, self.home.play(AMP))
+        listed = self.home.dezip("list", env={"LV2_PATH": str(self.home.output)}).stdout
+        self.assertEqual(listed, f"wrapped\t{AMP}\tAmp\t2 controls smoothed\n")
 
 
 class Releases(LifetimeTest):
@@ -123,6 +165,16 @@ class Releases(LifetimeTest):
                 self.assertRegex(fact, "^plugin (name=|port=dezip_slice (default|minimum|portProp))")
             self.assertIn(preset, presets.read_text())
             shutil.rmtree(self.home.output)
+
+    def test_a_twin_may_have_extra_ports_that_this_release_does_not_know(self):
+        bundle = self.wrap(AMP)
+        played = self.home.play(PREFIX + AMP, "move")
+        later = PORT.replace("Audio", "Control").replace("4", "10").replace('"x"', '"dezip_later"')
+        with open(bundle / "plugin.ttl", "a") as turtle:
+            turtle.write(f"<{PREFIX}{AMP}> {later} .")
+        self.assertIn("plugin port=dezip_later index=10", self.home.describe(PREFIX + AMP))
+        self.assertEqual(self.home.play(PREFIX + AMP, "move"), played)
+        self.assertEqual(self.home.listed(AMP)[0][0], "wrapped")
 
     def test_a_newer_format_is_left_alone(self):
         edit(self.wrap(AMP) / "manifest.ttl", "dezip:format 2", "dezip:format 1000")

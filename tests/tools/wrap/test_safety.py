@@ -54,8 +54,32 @@ class Whole(FixtureTest):
     def test_a_killed_wrap_shows_hosts_nothing(self):
         self.interrupt(signal.SIGKILL)
         self.assertEqual(self.home.listed(AMP)[0][0], "ready")
+        self.assertEqual(self.home.dezip("list").stderr, "")
+
+    def test_the_next_run_clears_up_after_a_killed_one(self):
+        bundle = self.wrap(AMP)
+        self.wrap(IDLE)
+        for command in (["unwrap", IDLE], ["wrap", AMP]):
+            self.interrupt(signal.SIGKILL)
+            self.assertEqual(len(list(self.home.output.glob(".*"))), 1)
+            self.assertEqual(self.home.dezip(*command).stderr, "")
+            self.assertEqual(list(self.home.output.iterdir()), [bundle])
+            shutil.rmtree(self.home.root / "dezip")
+
+    def test_a_twin_that_a_killed_run_had_moved_aside_comes_back(self):
+        bundle = self.wrap(AMP, "--only=gain")
+        scratch = self.home.output / ".dezip-a1b2c3"
+        shutil.copytree(bundle, scratch / "new")
+        bundle.rename(scratch / "old")
         self.wrap(AMP)
-        self.assert_smooths(AMP)
+        self.assertEqual(list(self.home.output.iterdir()), [bundle])
+        self.assertEqual(self.home.listed(AMP)[0][3], "1 control smoothed")
+
+    def test_wraps_at_the_same_time_leave_each_other_alone(self):
+        processes = [subprocess.Popen([BUILD / "dezip", "wrap", uri], env=self.home.environment,
+                                      stdout=subprocess.DEVNULL) for uri in (AMP, IDLE, PROBE) * 2]
+        self.assertEqual([process.wait(TIMEOUT) for process in processes], [0] * 6)
+        self.assertEqual(len(list(self.home.output.iterdir())), 3)
 
     def test_a_killed_wrap_leaves_the_earlier_bundle(self):
         bundle = self.wrap(AMP)

@@ -1,6 +1,7 @@
 """dezip wrap: where it writes, what it refuses, and which controls it smooths."""
 from home import AMP, IDLE, PREFIX, PROBE, FixtureTest, edit
 
+BUF_SIZE = "http://lv2plug.in/ns/ext/buf-size#"
 ATOM = "http://lv2plug.in/ns/ext/atom#"
 NAME = 'doap:name "Amp" ;'
 INPUT = "a lv2:InputPort , lv2:AudioPort"
@@ -78,6 +79,25 @@ class Refusals(FixtureTest):
                 [[state, _, _, remark]] = self.home.listed(AMP)
                 self.assertEqual((state, remark), ("refused", reason))
 
+    def test_a_dynamic_manifest(self):
+        with open(self.fixture / "manifest.ttl", "a") as manifest:
+            manifest.write("<urn:dezip:test:manifest> lv2:binary <fixture.so> ;"
+                           "a <http://lv2plug.in/ns/ext/dynmanifest#DynManifest> .")
+        self.assert_fails("a dynamic manifest", "wrap", "urn:dezip:test:dynamic")
+        self.assertEqual([row[0] for row in self.home.listed()],
+                         ["ready", "refused", "ready", "ready"])
+
+    def test_block_lengths_are_no_reason(self):
+        turtle = self.fixture / "amp.ttl"
+        text = turtle.read_text()
+        needs = [requiring(f"{BUF_SIZE}{kind}BlockLength")
+                 for kind in ("fixed", "powerOf2", "coarse")]
+        for change in needs + [(NAME, f"{NAME} <{BUF_SIZE}minBlockLength> 64 ;")]:
+            turtle.write_text(text)
+            edit(turtle, *change)
+            self.assertIn("BlockLength", (self.wrap(AMP) / "plugin.ttl").read_text())
+            self.assertEqual(self.home.listed(AMP)[0][0], "wrapped")
+
     def test_a_missing_binary(self):
         (self.fixture / "fixture.so").unlink()
         self.assert_fails("fixture.so is missing", "wrap", AMP)
@@ -152,9 +172,31 @@ class Listing(FixtureTest):
     def test_it_says_why_a_control_is_left_alone(self):
         self.wrap(PROBE, "--except", "pitch")
         remarks = {row[1]: row[3].removeprefix("left alone: ")
-                   for row in self.home.listed("--controls", PROBE)[1:]}
+                   for row in self.home.listed("--controls", PROBE) if not row[0]}
         self.assertEqual(remarks, {
             "level": "smoothed", "pitch": "excluded", "cutoff": "smoothed", "chatty": "a toggle",
             "watch": "an integer", "shape": "an enumeration", "fire": "a trigger",
             "tempo": "set by the host", "size": "expensive to change",
             "delay": "marked as causing artifacts"})
+
+    def test_controls_show_their_range_unit_and_default(self):
+        rows = {row[1]: row[4:] for row in self.home.listed("-c", PROBE) if not row[0]}
+        self.assertEqual(rows["pitch"], ["20 to 20480", "Hz", "default 640", ""])
+        self.assertEqual(rows["shape"], ["0 to 1", "", "default 0", "0 = Round; 1 = Square"])
+        self.assertEqual(rows["cutoff"],
+                         ["0 to 24000", "Hz", "default 12000", "at a sample rate of 48000"])
+        self.assertEqual(self.home.listed("-c", IDLE)[1][4:], ["", "", "default 0", ""])
+
+    def test_presets_follow_the_controls(self):
+        self.assertEqual(self.home.listed("-c", AMP)[-1], ["preset", AMP + "#quiet", "Quiet", ""])
+        self.assertEqual(len(self.home.listed(AMP)), 1)
+
+    def test_it_shows_what_was_measured(self):
+        edit(self.wrap(PROBE) / "manifest.ttl", "dezip:format 2", """dezip:format 2 ;
+             dezip:measured true ; dezip:shortestRun 4 ; dezip:worse "pitch" ;
+             dezip:slice [ dezip:frames 1 ; dezip:control "level" ] ,
+                 [ dezip:frames 0 ; dezip:control "cutoff" ]""")
+        rows = {row[1]: row for row in self.home.listed("-c", PROBE)}
+        self.assertEqual(rows["pitch"][3], "left alone: smoothing makes it worse")
+        self.assertEqual(rows["level"][7], "0.5 = Half; slices of 4")
+        self.assertIn("one value for each block", rows["cutoff"][7])

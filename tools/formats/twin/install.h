@@ -15,4 +15,8 @@
 bool
 install_bundle(Description* description, const char* binary, const char* path);
 
+/// Clears up after any run that was killed while it wrote in `folder`.
+void
+install_tidy(const char* folder);
+
 #endif

@@ -14,8 +14,8 @@
 #include <string.h>
 #include <unistd.h>
 
-char*
-twin_missing_binary(const LilvPlugin* plugin)
+static char*
+check_binary(const LilvPlugin* plugin)
 {
   const LilvNode* const uri = lilv_plugin_get_library_uri(plugin);
   char* const path = uri ? lilv_node_get_path(uri, NULL) : NULL;
@@ -95,5 +95,36 @@ twin_refusal(const Plugin* plugin)
   for (uint32_t i = 0; !reason && i < plugin->n_ports; ++i) {
     reason = check_port(plugin, &plugin->ports[i]);
   }
-  return reason ? reason : twin_missing_binary(plugin->lilv);
+  return reason ? reason : check_binary(plugin->lilv);
+}
+
+/// A host gives a twin no longer blocks than the twin's own description asks for.
+static bool
+needs_longer_blocks(const TwinPair* pair, const Plugin* original)
+{
+  Plugin* const twin = plugin_new(pair->world, pair->twin);
+  const bool needs = twin && plugin_run_rule(original).shortest > plugin_run_rule(twin).shortest;
+  plugin_free(twin);
+  return needs;
+}
+
+char*
+twin_staleness(TwinPair* pair, const Plugin* original)
+{
+  if (!original) {
+    return g_strdup("the original is no longer installed; install it, or unwrap it");
+  }
+
+  const char* fault = pair_check(pair);
+  fault = !fault && needs_longer_blocks(pair, original) ? "now needs longer blocks" : fault;
+  if (fault) {
+    return g_strdup_printf("the original %s; wrap it again", fault);
+  }
+
+  g_autofree char* refusal = twin_refusal(original);
+  if (refusal) {
+    return g_strdup_printf("the original is unusable: %s; install it again, or unwrap it", refusal);
+  }
+  g_autofree char* damage = check_binary(pair->twin);
+  return damage ? g_strdup_printf("%s; wrap it again", damage) : NULL;
 }
