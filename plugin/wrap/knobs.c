@@ -64,6 +64,7 @@ read_settings(Knobs* self)
     for (uint32_t i = 0; i < self->n_knobs; ++i) {
       dezip_configure(&self->knobs[i].smoother, settings_of(self, &self->knobs[i]));
     }
+    self->may_overshoot |= self->controls.settings.mode >= DEZIP_BOW;
     bypass_switch(&self->bypass, &self->controls, self->n_moving);
   }
 }
@@ -132,11 +133,11 @@ knobs_poll(Knobs* knobs)
   return knobs->n_moving;
 }
 
-static void
-set_value(Knob* knob, float value)
+static float
+clamp(float value, float low, float high)
 {
-  const float at_least = value > knob->low ? value : knob->low;
-  knob->value = at_least < knob->high ? at_least : knob->high;
+  const float at_least = value > low ? value : low;
+  return at_least < high ? at_least : high;
 }
 
 /// Puts each knob whose move is over on its goal, bit for bit, and takes it off the list.
@@ -168,7 +169,8 @@ skip(Knobs* self, uint32_t n_frames)
   for (uint32_t i = 0; i < self->n_moving; ++i) {
     Knob* const knob = self->moving[i];
     const double value = dezip_skip(&knob->smoother, self->controls.rate, n_to_do);
-    set_value(knob, saturate(bypass_fade((double)knob->value, value, keep)));
+    knob->value =
+      clamp(saturate(bypass_fade((double)knob->value, value, keep)), knob->low, knob->high);
   }
   settle(self);
 }
@@ -188,6 +190,9 @@ render_ahead(Knobs* self, uint32_t n_slices)
       knob->before = knob->smoother;
     }
     dezip_render(&knob->smoother, rate, knob->ahead, n_slices);
+    for (uint32_t slice = 0; self->may_overshoot && slice < n_slices; ++slice) {
+      knob->ahead[slice] = clamp(knob->ahead[slice], knob->low, knob->high);
+    }
     any_ends = any_ends || (n_slices > 1 && !dezip_is_moving(&knob->smoother));
   }
 
@@ -227,8 +232,9 @@ knobs_advance(Knobs* knobs, uint32_t n_frames, uint32_t n_left)
     plan_slices(knobs, n_frames, n_left);
   }
   const uint32_t next = knobs->next++;
+#pragma GCC unroll 4
   for (Knob* const* knob = knobs->moving; knob < knobs->moving + knobs->n_moving; ++knob) {
-    set_value(*knob, (*knob)->ahead[next]);
+    (*knob)->value = (*knob)->ahead[next];
   }
   if (knobs->end == 1) {
     settle(knobs);

@@ -45,6 +45,7 @@ typedef struct {
   uint32_t next, end;      ///< What is left to take of each moving knob's `ahead`
   uint32_t ahead_size;     ///< Frames in each of those slices
   uint32_t n_single;       ///< Slices still to be worked out one by one, as a move ends among them
+  bool may_overshoot;      ///< A mode that can leave the limits has been chosen at some time
   Controls controls;
   Bypass bypass;
 } Knobs;

@@ -9,6 +9,7 @@
 #include "host/parameter.h"
 #include "host/preset.h"
 #include "model/record.h"
+#include "model/ui.h"
 #include "render/conversion.h"
 #include "support/args.h"
 #include "support/report.h"
@@ -185,8 +186,13 @@ assess(TwinPair* pair, const Plugin* plugin, const TwinRecord* record, const cha
   }
 
   const unsigned n_smoothed = record_count(record, HANDLING_SMOOTHED);
-  return g_strdup_printf("%u control%s %s", n_smoothed, n_smoothed == 1 ? "" : "s",
-                         pair->twin ? "smoothed" : "to smooth");
+  g_autofree char* count =
+    g_strdup_printf("%u control%s %s", n_smoothed, n_smoothed == 1 ? "" : "s",
+                    pair->twin ? "smoothed" : "to smooth");
+  const char* const ui_fault = pair->twin ? ui_check_all(pair) : NULL;
+  return ui_fault
+           ? g_strdup_printf("%s; a GUI of the original %s, so wrap it again", count, ui_fault)
+           : g_steal_pointer(&count);
 }
 
 static void

@@ -1,10 +1,15 @@
 // SPDX-License-Identifier: ISC
 
-// Times a plugin that has 16 controls and does nothing, bare and wrapped, and prints a table.
+/* Times a plugin that has 16 controls and does nothing, bare and as a twin, and prints a table.
+
+   An argument names a folder that holds another release's twin of it, to time in turns with ours.
+ */
 
 #include "fixture/fixture.h"
 #include "host/host.h"
 #include "host/instance.h"
+
+#include <glib.h>
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,17 +20,31 @@
 enum {
   N_FRAMES = 256,
   N_ROUNDS = 101,
-  N_BLOCKS_AT_REST = 100000, ///< In a round
-  N_BLOCKS_MOVING = 500,
-  BLOCKS_PER_GOAL = 8, ///< A little less than the default time, so that a move never ends
-  TARGET_NS = 100,
+  N_BLOCKS_AT_REST = 50000, ///< In a round
+  N_BLOCKS_MOVING = 400,
+};
+
+typedef struct {
+  const char* name;
+  int n_moving;
+  int blocks_per_goal; ///< 8 is a little less than the default time, so that a move never ends
+  float slice;         ///< Or 0 for the twin's default
+} Case;
+
+static const Case cases[] = {
+  {"at rest", 0, 8, 0.0F},
+  {"one moving, slices of 8", 1, 8, 8.0F},
+  {"all moving, slices of 8", IDLE_N_CONTROLS, 8, 8.0F},
+  {"the same, with the governor", IDLE_N_CONTROLS, 8, 0.0F},
+  {"the same, a new goal in every block", IDLE_N_CONTROLS, 1, 0.0F},
+  {"all moving, slices of 1", IDLE_N_CONTROLS, 8, 1.0F},
 };
 
 static double
 now(void)
 {
   struct timespec time;
-  clock_gettime(CLOCK_MONOTONIC, &time);
+  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
   return (double)time.tv_sec * 1e9 + (double)time.tv_nsec;
 }
 
@@ -35,24 +54,12 @@ compare(const void* a, const void* b)
   return (*(const double*)a > *(const double*)b) - (*(const double*)a < *(const double*)b);
 }
 
-static double
-time_round(Instance* instance, int n_moving)
+static Instance*
+start(const char* folder, const char* uri, const Case* test)
 {
-  const int n_blocks = n_moving ? N_BLOCKS_MOVING : N_BLOCKS_AT_REST;
-  const double start = now();
-  for (int block = 0; block < n_blocks; ++block) {
-    for (int i = 0; i < n_moving && !(block % BLOCKS_PER_GOAL); ++i) {
-      instance->controls[i] = 1.0F - instance->controls[i];
-    }
-    lilv_instance_run(instance->lilv, N_FRAMES);
-  }
-  return (now() - start) / n_blocks;
-}
-
-/// Returns the median round's nanoseconds per block, with the first `n_moving` controls moving.
-static double
-measure(LilvWorld* world, const char* uri, int n_moving)
-{
+  g_autofree char* path = g_strconcat(BUILD_DIR "/tests/wrap/original:", folder, NULL);
+  setenv("LV2_PATH", path, 1);
+  LilvWorld* const world = host_load_installed();
   const LilvPlugin* const found = host_find_plugin(world, uri);
   Plugin* const plugin = found ? plugin_new(world, found) : NULL;
   Instance* const instance =
@@ -61,35 +68,73 @@ measure(LilvWorld* world, const char* uri, int n_moving)
     exit(EXIT_FAILURE);
   }
 
-  double rounds[N_ROUNDS];
-  instance_run(instance, N_FRAMES);
-  for (int i = 0; i < N_ROUNDS; ++i) {
-    rounds[i] = time_round(instance, n_moving);
+  float* const slice = instance_control(instance, "dezip_slice");
+  if (slice && test->slice > 0.0F) {
+    *slice = test->slice;
   }
+  instance_run(instance, N_FRAMES);
+  return instance;
+}
+
+static void
+finish(Instance* instance)
+{
+  Plugin* const plugin = (Plugin*)instance->plugin;
+  LilvWorld* const world = plugin->world;
   instance_free(instance);
   plugin_free(plugin);
+  lilv_world_free(world);
+}
 
-  qsort(rounds, N_ROUNDS, sizeof(double), compare);
-  return rounds[N_ROUNDS / 2];
+/// Returns nanoseconds per block.
+static double
+time_round(Instance* instance, const Case* test)
+{
+  const int n_blocks = test->n_moving ? N_BLOCKS_MOVING : N_BLOCKS_AT_REST;
+  const double before = now();
+  for (int block = 0; block < n_blocks; ++block) {
+    for (int i = 0; i < test->n_moving && !(block % test->blocks_per_goal); ++i) {
+      instance->controls[i] = 1.0F - instance->controls[i];
+    }
+    lilv_instance_run(instance->lilv, N_FRAMES);
+  }
+  return (now() - before) / n_blocks;
+}
+
+static void
+print_row(const Case* test, const char* other_folder)
+{
+  const char* const folder = BUILD_DIR "/tests/wrap/wrapped";
+  const int n_instances = other_folder ? 3 : 2;
+  Instance* const instances[] = {start(folder, IDLE_URI, test), start(folder, TWIN_URI, test),
+                                 other_folder ? start(other_folder, TWIN_URI, test) : NULL};
+  double rounds[3][N_ROUNDS];
+  for (int round = 0; round < N_ROUNDS; ++round) {
+    for (int i = 0; i < n_instances; ++i) {
+      rounds[i][round] = time_round(instances[i], test);
+    }
+  }
+
+  printf("| %s |", test->name);
+  for (int i = 0; i < n_instances; ++i) {
+    finish(instances[i]);
+    qsort(rounds[i], N_ROUNDS, sizeof(double), compare);
+    if (i) {
+      printf(" %.0f |", rounds[i][N_ROUNDS / 2] - rounds[0][N_ROUNDS / 2]);
+    }
+  }
+  printf("\n");
 }
 
 int
-main(void)
+main(int argc, char** argv)
 {
-  setenv("LV2_PATH", BUILD_DIR "/tests/wrap/original:" BUILD_DIR "/tests/wrap/wrapped", 1);
-  LilvWorld* const world = host_load_installed();
-  const double bare = measure(world, IDLE_URI, 0);
-  const double at_rest = measure(world, TWIN_URI, 0) - bare;
-
-  printf("| the twin's own cost, %d controls | ns per block of %d | target | |\n", IDLE_N_CONTROLS,
-         N_FRAMES);
-  printf("| --- | --- | --- | --- |\n");
-  printf("| at rest | %.0f | under %d | %s |\n", at_rest, TARGET_NS,
-         at_rest < TARGET_NS ? "met" : "**missed**");
-  printf("| one moving, slices of 8 | %.0f | | |\n", measure(world, TWIN_URI, 1) - bare);
-  printf("| all moving, slices of 8 | %.0f | | |\n",
-         measure(world, TWIN_URI, IDLE_N_CONTROLS) - bare);
-
-  lilv_world_free(world);
+  const char* const other_folder = argc > 1 ? argv[1] : NULL;
+  printf("| a twin's own cost, %d controls | ns per block of %d |%s\n", IDLE_N_CONTROLS, N_FRAMES,
+         other_folder ? " the other release |" : "");
+  printf("| --- | --- |%s\n", other_folder ? " --- |" : "");
+  for (size_t i = 0; i < G_N_ELEMENTS(cases); ++i) {
+    print_row(&cases[i], other_folder);
+  }
   return EXIT_SUCCESS;
 }
