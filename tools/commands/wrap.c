@@ -219,6 +219,7 @@ wrap_all(const Request* request)
     return false;
   }
 
+  install_tidy(folder);
   g_autofree char* binary = g_strdup_printf("%s/" WRAPPER_FILE, own_bundle);
   Measurement* const measurements = g_new(Measurement, request->n_uris);
   TwinRecord* const records = g_new(TwinRecord, request->n_uris);

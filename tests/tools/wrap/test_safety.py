@@ -76,8 +76,10 @@ class Whole(FixtureTest):
         self.assertEqual(self.home.listed(AMP)[0][3], "1 control smoothed")
 
     def test_wraps_at_the_same_time_leave_each_other_alone(self):
-        processes = [subprocess.Popen([BUILD / "dezip", "wrap", uri], env=self.home.environment,
-                                      stdout=subprocess.DEVNULL) for uri in (AMP, IDLE, PROBE) * 2]
+        processes = [subprocess.Popen([BUILD / "dezip", "wrap", uri, "--no-measure"],
+                                      env=self.home.environment, stdout=subprocess.DEVNULL,
+                                      stderr=subprocess.DEVNULL)
+                     for uri in (AMP, IDLE, PROBE) * 2]
         self.assertEqual([process.wait(TIMEOUT) for process in processes], [0] * 6)
         self.assertEqual(len(list(self.home.output.iterdir())), 3)
 
