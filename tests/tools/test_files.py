@@ -63,6 +63,7 @@ FORMS = {
     "time in the last column": table(rows=[row[1:] + row[:1] for row in ROWS]),
     "remarks": table(rows=[row + [note] for row, note in
                            zip(ROWS, ["Notes", "", '"in, at last"', "2", "out"])]),
+    "a title that starts with a date": "2026-01-05 mix\n" + CLEAN,
     "Time (ms)": with_times("Time (ms)", "0", "250", "500", "61250"),
     "time_ms": with_times("time_ms", "0", "250", "500", "61250"),
     "TIME [s]": with_times("TIME [s]", "0", "0.25", "0.5", "61.25"),
@@ -102,6 +103,9 @@ FAULTS = [
     ("# one\r\n\r\ntime,a\r\n1,1\r\n0,1\r\n", 5, "backwards"),
     ('time,"two\nlines"\n1,1\n0,1\n', 4, "backwards"),
     ("time,a\n1,1\n0,1\n".encode("utf-16"), 3, "backwards"),
+    ("0:0.0 9\n0:0.5 8\n1 1\n2 0\n", 1, "'0:0.0' is not a time"),
+    ("00:00:00:00\t9\n1\t1\n", 1, "'00:00:00:00' is not a time"),
+    ("file,time,a\nx.wav,0,1\n", 2, "--skip-columns"),
     ("-1,1\n", 1, "negative"),
     ("time,a\n0,1\n,2\n", 3, "no time"),
     ("0,1\n2\n", 2, "needs a time and a value"),
@@ -166,6 +170,29 @@ class Forms(CommandTest):
 
     def test_an_empty_column_is_left_out_with_a_warning(self):
         self.assertEqual(self.lanes("time,a,b\n0,,1\n", warning="column 'a' has no values"), [[1]])
+
+
+class Doubts(CommandTest):
+    def test_row_numbers_are_not_taken_for_seconds_without_a_word(self):
+        rows = "0,0.0,0\n1,0.1,-6\n2,0.2,-12\n"
+        for text in (",onset,gain\n" + rows, "index,onset,gain\n" + rows, "Zeile,a,b\n" + rows,
+                     rows, ",onset,gain\n3,0,0\n7,0.1,-6\n", ",gain\n1,0\n2,-6\n"):
+            with self.subTest(text):
+                self.smooth(text, warning="column 1 looks like row numbers")
+
+    def test_whole_seconds_are_no_doubt(self):
+        for text in ("0,0\n1,1\n2,2\n", "at,a,b\n0,5,0\n1,4,1\n2,6,2\n", ",a\n0,0\n0.5,1\n",
+                     "time,a,b\n0,0,0\n1,1,1\n2,2,2\n"):
+            self.smooth(text)
+
+    def test_a_row_is_not_taken_for_a_title_without_a_word(self):
+        for text, line, taken in (("start 9\n1 1\n", 1, "title"), ("5\n1,1\n", 1, "title"),
+                                  ("A title\n0s. 9\n1 1\n", 2, "title"),
+                                  ("0x,on\n1,1\n", 1, "header"),
+                                  ("note,time,a\nx,0,1\nms,t,b\n1,2,3\n", 2, "title")):
+            with self.subTest(text):
+                self.smooth(text, warning=f"but is taken for a {taken}")
+                self.assertIn(f"lanes.csv:{line}: ", self.errors)
 
 
 class Faults(CommandTest):

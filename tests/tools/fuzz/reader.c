@@ -96,7 +96,12 @@ check_reading(char* bytes, size_t size, ReadOptions options)
 const char*
 reader_check(const uint8_t* data, size_t size)
 {
-  static const ReadOptions options[] = {{0, 0.0}, {',', 24.0}};
+  static const ReadOptions options[] = {
+    {.decimal = 0},
+    {.decimal = ',', .frame_rate = 24.0},
+    {.encoding = "CP1258", .time_column = "time", .skipped = "3"},
+    {.time_column = "2", .skipped = "1,gain"},
+  };
 
   if (MB_CUR_MAX == 1 && !setlocale(LC_CTYPE, "C.UTF-8")) {
     return "the test needs the locale C.UTF-8";

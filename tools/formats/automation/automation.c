@@ -54,7 +54,10 @@ read_time(Table* table)
     return FAIL(table, "the row has values but no time");
   }
   if (!parse_cell(column, cell, &number, &unit)) {
-    return FAIL(table, "'%.40s' is not a time such as 1.5, 1500 ms or 0:01.500", cell);
+    return FAIL(table, "'%.40s' is not a time such as 1.5, 1500 ms or 0:01.500%s", cell,
+                table->n_rows || table->n_columns < 3
+                  ? ""
+                  : "; --time-column and --skip-columns pick other columns");
   }
 
   unit = number.is_clock ? NULL : unit ? unit : column->lane.unit;
@@ -72,7 +75,7 @@ read_time(Table* table)
   if (number.value < table->time) {
     return FAIL(table, "time runs backwards, from %.10g s to %.10g s", table->time, number.value);
   }
-  table->time = number.value;
+  table_note_time(table, cell, number.value);
   return true;
 }
 
@@ -106,7 +109,8 @@ read_value(Table* table, Column* column, const char* cell)
   if (!parse_cell(column, cell, &number, &unit) || number.is_clock) {
     column->is_ignored = column->is_for_remarks && !column->points->len;
     return column->is_ignored ||
-           FAIL(table, "'%.40s' in column '%.80s' is not a number", cell, lane->name);
+           FAIL(table, "'%.40s' in column '%.80s' is not a number%s", cell, lane->name,
+                column->points->len ? "" : "; --skip-columns passes over a column");
   }
   if (!table_settle_marks(table, cell, &number) ||
       !settle_unit(table, column, cell, number.value, unit)) {
@@ -204,7 +208,7 @@ take_lanes(Table* table, Automation* automation)
 
   for (size_t i = 0; automation->header_line && i < table->n_columns; ++i) {
     if (table->columns[i].lane.name && !table->columns[i].is_for_remarks &&
-        i != table->time_column) {
+        !table->columns[i].is_ignored && i != table->time_column) {
       report_warning("%s:%zu: column '%.80s' has no values, and is left out", table->file,
                      automation->header_line, table->columns[i].lane.name);
     }
@@ -213,6 +217,7 @@ take_lanes(Table* table, Automation* automation)
     g_free(automation->lanes[0].name);
     automation->lanes[0].name = g_strdup("value");
   }
+  table_warn_of_doubts(table, automation);
   return true;
 }
 
@@ -225,7 +230,8 @@ read_table(Automation* automation, const GString* text, ReadOptions options)
     table.roles[options.decimal != ','] = MARK_GROUPING;
   }
   row_init(&table.row);
-  table.dialect = dialect_find(text, &table.row);
+  picks_init(&table.picks, &options);
+  table.dialect = dialect_find(text, &table.picks, &table.row);
 
   const bool ok = table_find_columns(&table) && read_rows(&table) && take_lanes(&table, automation);
 
@@ -235,6 +241,7 @@ read_table(Automation* automation, const GString* text, ReadOptions options)
     free(table.columns[i].note);
   }
   free(table.columns);
+  picks_clear(&table.picks);
   row_clear(&table.row);
   return ok;
 }
@@ -244,7 +251,8 @@ automation_read(Automation* automation, FILE* stream, const char* file, ReadOpti
 {
   *automation = (Automation){.file = file};
   g_autoptr(GString) text = g_string_new(NULL);
-  const bool ok = text_read(text, stream, file) && read_table(automation, text, options);
+  const bool ok =
+    text_read(text, stream, file, options.encoding) && read_table(automation, text, options);
   if (!ok) {
     automation_clear(automation);
   }

@@ -40,8 +40,11 @@ typedef struct {
 } Automation;
 
 typedef struct {
-  char decimal;      ///< '.' or ',', or 0 to tell from the file
-  double frame_rate; ///< For times in frames, or 0 to refuse those
+  char decimal;            ///< '.' or ',', or 0 to tell from the file
+  double frame_rate;       ///< For times in frames, or 0 to refuse those
+  const char* encoding;    ///< As iconv names it, or NULL
+  const char* time_column; ///< A heading or a number from 1, or NULL to tell from the file
+  const char* skipped;     ///< Such columns with commas between them, or NULL
 } ReadOptions;
 
 /// Reads a whole stream, or reports "file:line: cause" and returns false with nothing to clear.

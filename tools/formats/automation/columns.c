@@ -53,29 +53,83 @@ read_units(Table* table)
   }
 }
 
-/// The times are in the first column that is named for them, or else in the very first.
+/// Returns the first column from `start` on that a pick means, or `n_columns`.
+static size_t
+find_picked(const Table* table, const char* pick, size_t start)
+{
+  while (start < table->n_columns) {
+    const char* const name = table->columns[start].lane.name;
+    if (pick_matches(pick, start, name ? name : "")) {
+      break;
+    }
+    ++start;
+  }
+  return start;
+}
+
+static bool
+report_unknown(const Table* table, const char* option, const char* pick, size_t line)
+{
+  g_autoptr(GString) names = g_string_new(NULL);
+  for (size_t i = 0; i < table->n_columns; ++i) {
+    const char* const name = table->columns[i].lane.name;
+    g_string_append_printf(names, "%s%zu%s%.40s", i ? ", " : "", i + 1, name ? " " : "",
+                           name ? name : "");
+  }
+  return report_error_at(table->file, MAX(line, 1), "--%s: there is no column '%s', only %s",
+                         option, pick, names->str);
+}
+
+/// Marks the columns to skip, and sets the time column to the one picked, or the first one left.
+static bool
+take_picks(Table* table, size_t line)
+{
+  const size_t n = table->n_columns;
+  for (char** pick = table->picks.skipped; *pick; ++pick) {
+    if (find_picked(table, *pick, 0) == n) {
+      return report_unknown(table, "skip-columns", *pick, line);
+    }
+    for (size_t i = 0; (i = find_picked(table, *pick, i)) < n; ++i) {
+      table->columns[i].is_ignored = true;
+    }
+  }
+
+  const char* const time = table->picks.time;
+  table->time_column = time ? find_picked(table, time, 0) : 0;
+  while (!time && table->time_column + 1 < n && table->columns[table->time_column].is_ignored) {
+    ++table->time_column;
+  }
+  if (table->time_column == n) {
+    return report_unknown(table, "time-column", time, line);
+  }
+  return !table->columns[table->time_column].is_ignored ||
+         report_error_at(table->file, MAX(line, 1), "--skip-columns leaves no column of times");
+}
+
+/// Unless it is picked, it is the first column that is named for times, or else the first of all.
 static bool
 find_time_column(Table* table)
 {
-  for (size_t i = 0; i < table->n_columns; ++i) {
+  const size_t first = table->time_column;
+  for (size_t i = 0; !table->picks.time && i < table->n_columns; ++i) {
     const char* const name = table->columns[i].lane.name;
-    if (name && is_time_heading(name)) {
+    if (name && !table->columns[i].is_ignored && is_time_heading(name)) {
       table->time_column = i;
       break;
     }
   }
 
   // pandas and R put row numbers first, under no name.
-  const Lane* const first = &table->columns[0].lane;
-  table->columns[0].is_ignored = table->time_column && !first->name;
+  table->columns[0].is_ignored |= table->time_column && !table->columns[0].lane.name;
 
   // Many effects have a control called Time, so that heading does not outweigh a first column that
   // is in a unit of time.
-  const Unit* const unit = first->unit || !first->name ? first->unit : unit_find(first->name);
-  return !table->time_column || !unit || unit->quantity != QUANTITY_TIME ||
+  const Lane* const lane = &table->columns[first].lane;
+  const Unit* const unit = lane->unit || !lane->name ? lane->unit : unit_find(lane->name);
+  return table->time_column == first || !unit || unit->quantity != QUANTITY_TIME ||
          report_error_at(table->file, table->dialect.header.number,
-                         "the times could be in column 1 or %zu; put them first, under 'time'",
-                         table->time_column + 1);
+                         "the times could be in column %zu or %zu; say which with --time-column",
+                         first + 1, table->time_column + 1);
 }
 
 static bool
@@ -115,7 +169,7 @@ read_header(Table* table)
   for (size_t i = 0; i < table->n_columns; ++i) {
     table->columns[i].has_own_unit = table->columns[i].lane.unit;
   }
-  return find_time_column(table) && find_time_unit(table);
+  return take_picks(table, header->number) && find_time_column(table) && find_time_unit(table);
 }
 
 static bool
@@ -132,15 +186,20 @@ number_columns(Table* table)
   // A spreadsheet pads its rows, so empty cells do not count toward the limit.
   const Row* const row = &table->row;
   if (!allocate_columns(table, row->n_cells > MAX_LANES ? row->width : row->n_cells,
-                        first.number)) {
+                        first.number) ||
+      !take_picks(table, first.number)) {
     return false;
   }
 
-  while (table->time_column + 2 < row->width && !*row_cell(row, table->time_column)) {
+  const size_t start = table->time_column;
+  while (!table->picks.time && table->time_column + 2 < row->width &&
+         !*row_cell(row, table->time_column)) {
     ++table->time_column;
   }
-  for (size_t i = table->time_column + 1; i < table->n_columns; ++i) {
-    table->columns[i].lane.name = g_strdup_printf("value%zu", i - table->time_column);
+  for (size_t i = 0, n_named = 0; i < table->n_columns; ++i) {
+    if (!table->columns[i].is_ignored && (i < start || i > table->time_column)) {
+      table->columns[i].lane.name = g_strdup_printf("value%zu", ++n_named);
+    }
   }
   return true;
 }

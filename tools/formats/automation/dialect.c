@@ -19,7 +19,7 @@ typedef enum {
   ROW_HEADER,  ///< It names a time column
   ROW_UNITS,   ///< Nothing but units
   ROW_MIXED,   ///< Words and numbers
-  ROW_BROKEN,  ///< Likewise, but a number comes first
+  ROW_BROKEN,  ///< Likewise, but it starts as a row of data does
   ROW_NUMBERS, ///< Nothing but numbers
 } RowKind;
 
@@ -27,6 +27,7 @@ typedef struct {
   Line lines[N_TOP_LINES];
   size_t n_lines;
   Line comment; ///< The last one above the first line
+  const Picks* picks;
 } Top;
 
 bool
@@ -44,8 +45,15 @@ is_unit_cell(const char* cell)
   return unit_find(cell) || !strcmp(cell, "-") || !*heading_parse(cell).stem;
 }
 
+/// Whether it is meant as a time, as "0:0.5" is, even if it is not a valid one.
+static bool
+is_clock_like(const char* cell)
+{
+  return strchr(cell, ':') && !cell[strspn(cell, G_CSET_DIGITS ":;.,")];
+}
+
 static RowKind
-classify(const Row* row)
+classify(const Row* row, const Picks* picks)
 {
   size_t n_numbers = 0;
   size_t n_words = 0;
@@ -53,6 +61,10 @@ classify(const Row* row)
   bool names_time = false;
   for (size_t i = 0; i < row->width && i <= MAX_LANES; ++i) {
     const char* const cell = row_cell(row, i);
+    if (picks->is_skipped[i]) {
+      continue;
+    }
+
     if (is_number(cell)) {
       ++n_numbers;
     } else if (*cell) {
@@ -68,7 +80,8 @@ classify(const Row* row)
   if (row->width == 1 && (n_words || row->n_cells == 1)) {
     return n_units ? ROW_UNITS : ROW_TITLE;
   }
-  if (!n_words || is_number(row_cell(row, 0))) {
+  const char* const time = row_cell(row, picks->time_index);
+  if (!n_words || is_number(time) || (n_words == 1 && n_numbers && is_clock_like(time))) {
     return n_words ? ROW_BROKEN : ROW_NUMBERS;
   }
   if (n_units == n_words && !n_numbers) {
@@ -78,10 +91,10 @@ classify(const Row* row)
 }
 
 static RowKind
-classify_line(const Line* line, char separator, Row* row)
+classify_line(const Top* top, const Line* line, char separator, Row* row)
 {
   row_split(row, line, separator);
-  return classify(row);
+  return classify(row, top->picks);
 }
 
 /// Returns the separator that gives the most rows of numbers. In a tie the comma loses, since it
@@ -97,7 +110,7 @@ find_separator(const Top* top, Row* row)
   for (const char* separator = "\t; ,"; *separator; ++separator) {
     unsigned score = 0;
     for (size_t i = 0; i < top->n_lines; ++i) {
-      score += scores[classify_line(&top->lines[i], *separator, row)];
+      score += scores[classify_line(top, &top->lines[i], *separator, row)];
     }
     if (score > best_score) {
       best = *separator;
@@ -129,7 +142,7 @@ find_plain_header(const Top* top, const RowKind* kinds, size_t first, Dialect* d
       dialect->header = top->lines[above - 1];
     }
   } else if (!above && top->comment.number &&
-             classify_line(&top->comment, dialect->separator, row) == ROW_HEADER &&
+             classify_line(top, &top->comment, dialect->separator, row) == ROW_HEADER &&
              row->width == dialect->width) {
     dialect->header = top->comment; // As NumPy and gnuplot write it
   }
@@ -144,7 +157,7 @@ find_header(const Top* top, Dialect* dialect, Row* row)
   size_t first = 0;
   size_t after_header = 0;
   for (; first < top->n_lines; ++first) {
-    kinds[first] = classify_line(&top->lines[first], dialect->separator, row);
+    kinds[first] = classify_line(top, &top->lines[first], dialect->separator, row);
     after_header = kinds[first] == ROW_HEADER ? first + 1 : after_header;
     dialect->width = row->n_cells;
     if (kinds[first] == ROW_NUMBERS) {
@@ -163,10 +176,45 @@ find_header(const Top* top, Dialect* dialect, Row* row)
   return after_header;
 }
 
-Dialect
-dialect_find(const GString* text, Row* row)
+/// Whether the line has the heading that the user gave, and another beside it.
+static bool
+has_picked_heading(const Top* top, const Line* line, char separator, Row* row)
 {
-  Top top = {.n_lines = 0};
+  row_split(row, line, separator);
+  bool has_it = false;
+  for (size_t i = 0; i < row->width && i <= MAX_LANES; ++i) {
+    has_it = has_it || pick_is_heading(top->picks->heading, row_cell(row, i));
+  }
+  return has_it && row->width > 1;
+}
+
+/// The first line that has the heading is the header, and what sets the heading apart the
+/// separator.
+static bool
+find_picked_header(const Top* top, Dialect* dialect, Row* row)
+{
+  for (const char* separator = "\t;, "; *separator; ++separator) {
+    for (size_t i = 0; i <= top->n_lines; ++i) {
+      const Line* const line = i < top->n_lines ? &top->lines[i] : &top->comment;
+      if (!line->number || !has_picked_heading(top, line, *separator, row)) {
+        continue;
+      }
+
+      dialect->separator = *separator;
+      dialect->before = dialect->header = *line;
+      if (i + 1 < top->n_lines && classify_line(top, line + 1, *separator, row) == ROW_UNITS) {
+        dialect->before = dialect->units = line[1];
+      }
+      return true;
+    }
+  }
+  return false;
+}
+
+Dialect
+dialect_find(const GString* text, const Picks* picks, Row* row)
+{
+  Top top = {.picks = picks};
   for (Line line = {.text = text}; top.n_lines < N_TOP_LINES && line_next(&line);) {
     if (!line.is_comment) {
       top.lines[top.n_lines++] = line;
@@ -176,6 +224,10 @@ dialect_find(const GString* text, Row* row)
   }
 
   Dialect dialect = {.separator = find_separator(&top, row), .before = {.text = text}};
+  if (picks->heading && find_picked_header(&top, &dialect, row)) {
+    return dialect;
+  }
+
   const size_t first = find_header(&top, &dialect, row);
   if (first && (first < top.n_lines || dialect.header.number)) {
     dialect.before = top.lines[first - 1];

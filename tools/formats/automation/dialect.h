@@ -6,6 +6,7 @@
 #define DEZIP_FORMATS_AUTOMATION_DIALECT_H
 
 #include "formats/automation/line.h"
+#include "formats/automation/picks.h"
 #include "formats/automation/row.h"
 
 #include <stdbool.h>
@@ -21,7 +22,7 @@ typedef struct {
 
 /// Looks at the top of the text only. Whatever it is unsure of counts as data, to be reported.
 Dialect
-dialect_find(const GString* text, Row* row);
+dialect_find(const GString* text, const Picks* picks, Row* row);
 
 /// Whether a heading says that its column holds the times.
 bool

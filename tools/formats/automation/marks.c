@@ -27,7 +27,8 @@ look_ahead(const Table* table, char mark, char other, bool* other_is_decimal)
     row_split(&row, &line, table->dialect.separator);
     for (size_t i = 0; !line.is_comment && !role && i < row.width; ++i) {
       Number number;
-      if (number_parse(row_cell(&row, i), &number)) {
+      const bool is_ignored = i < table->n_columns && table->columns[i].is_ignored;
+      if (!is_ignored && number_parse(row_cell(&row, i), &number)) {
         role = role_shown(&number, mark);
         *other_is_decimal = *other_is_decimal || number.decimal == other;
       }

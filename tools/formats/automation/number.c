@@ -181,6 +181,12 @@ number_parse(const char* text, Number* number)
 }
 
 bool
+starts_like_number(const char* text)
+{
+  return count_digits(text + strspn(text, "+-."));
+}
+
+bool
 is_number(const char* text)
 {
   Number number;

@@ -26,4 +26,8 @@ number_parse(const char* text, Number* number);
 bool
 is_number(const char* text);
 
+/// Whether `text` starts with a digit, perhaps after a sign or a point.
+bool
+starts_like_number(const char* text);
+
 #endif

@@ -23,7 +23,7 @@ typedef struct {
   Lane lane;            ///< With no name, the column has to stay empty
   GArray* points;       ///< The lane's, until the whole file is read
   char* note;           ///< What its heading has in brackets, which may follow its numbers too
-  bool is_ignored;      ///< It holds row numbers or remarks
+  bool is_ignored;      ///< It holds row numbers or remarks, or the user said so
   bool is_for_remarks;  ///< By its heading
   bool has_own_unit;    ///< The heading gives it
   const Unit* odd_unit; ///< A unit in its cells that leaves a plain number's in doubt, or NULL
@@ -33,6 +33,7 @@ typedef struct {
 typedef struct {
   const char* file;
   ReadOptions options;
+  Picks picks;
   Dialect dialect;
   Line line; ///< The line being read
   Row row;   ///< Its cells
@@ -41,6 +42,9 @@ typedef struct {
   size_t time_column;
   MarkRole roles[2]; ///< Of '.' and ','
   double time;       ///< Of the last row
+  size_t n_rows;
+  bool has_non_integer; ///< Some time is more than plain digits
+  bool has_uneven_time; ///< The times do not count up by 1 from 0 or 1
 } Table;
 
 /// Sets up the columns from the header, or from the first row if there is none.
@@ -50,5 +54,13 @@ table_find_columns(Table* table);
 /// Decides what the marks in `number`, read from `cell`, mean, and corrects its value.
 bool
 table_settle_marks(Table* table, const char* cell, Number* number);
+
+/// Makes `time`, read from `cell`, that of the row being read.
+void
+table_note_time(Table* table, const char* cell, double time);
+
+/// Warns of rows that were passed over, and of times that may be row numbers.
+void
+table_warn_of_doubts(Table* table, const Automation* automation);
 
 #endif

@@ -58,12 +58,25 @@ append(TextSink* sink, gunichar c)
                          MAX_LINE_BYTES >> 20);
 }
 
-/// A byte that is not UTF-8 is taken to be in Windows-1252, which includes Latin-1.
-static gunichar
-decode_stray(const char* byte)
+/// Appends what iconv has stopped at, and returns its length, or reports it and returns 0.
+static size_t
+append_stray(TextSink* sink, const char* bytes, size_t size, const char* encoding, bool is_utf16)
 {
-  g_autofree char* utf8 = g_convert(byte, 1, "UTF-8", "WINDOWS-1252", NULL, NULL, NULL);
-  return utf8 ? g_utf8_get_char(utf8) : REPLACEMENT;
+  if (encoding) {
+    return report_error_at(sink->file, sink->line, "this is not text in %s", encoding);
+  }
+
+  // Half of a surrogate pair, in UTF-16 or as Java writes it in UTF-8
+  const bool is_half =
+    size > 2 && bytes[0] == '\xED' && (guchar)bytes[1] >> 5U == 5 && (guchar)bytes[2] >> 6U == 2;
+  if (is_utf16 || is_half) {
+    return append(sink, REPLACEMENT) ? MIN(size, is_utf16 ? 2U : 3U) : 0;
+  }
+
+  char* const utf8 = g_convert(bytes, 1, "UTF-8", "WINDOWS-1252", NULL, NULL, NULL);
+  const bool ok = append(sink, utf8 ? g_utf8_get_char(utf8) : REPLACEMENT);
+  g_free(utf8);
+  return ok;
 }
 
 /// Without a byte order mark, UTF-16 shows by the zero half of its first character.
@@ -77,7 +90,7 @@ find_utf16(const char* bytes, size_t size)
 }
 
 bool
-text_read(GString* text, FILE* stream, const char* file)
+text_read(GString* text, FILE* stream, const char* file, const char* encoding)
 {
   struct stat status;
   bool ok = fstat(fileno(stream), &status) || check_size(file, status.st_size);
@@ -85,24 +98,27 @@ text_read(GString* text, FILE* stream, const char* file)
   char bytes[BUFFER_SIZE];
   gsize size = fread(bytes, 1, sizeof(bytes), stream);
   const char* const utf16 = find_utf16(bytes, size);
-  GIConv converter = g_iconv_open("UTF-32LE", utf16 ? utf16 : "UTF-8");
+  GIConv converter = g_iconv_open("UTF-32LE", encoding ? encoding : utf16 ? utf16 : "UTF-8");
   TextSink sink = {.file = file, .text = text, .line = 1};
-  while (ok && size && !ferror(stream)) {
+  for (bool is_last = false; ok && !is_last && !ferror(stream);) {
     gunichar characters[BUFFER_SIZE];
     char* in = bytes;
     char* out = (char*)characters;
     gsize room = sizeof(characters);
 
+    // A last call with no input gives what iconv has held back to see if an accent follows.
+    is_last = !size;
+
     // A character that the buffer cuts in two is no fault, unless the stream ends there too.
     const bool is_stuck =
-      g_iconv(converter, &in, &size, &out, &room) == (gsize)-1 && (errno == EILSEQ || feof(stream));
+      g_iconv(converter, is_last ? NULL : &in, &size, &out, &room) == (gsize)-1 &&
+      (errno == EILSEQ || (errno == EINVAL && feof(stream)));
     for (const gunichar* c = characters; ok && (const char*)c < out; ++c) {
       ok = append(&sink, GUINT32_FROM_LE(*c));
     }
-    ok = ok && (!is_stuck || append(&sink, utf16 ? REPLACEMENT : decode_stray(in))) &&
-         check_size(file, (gint64)text->len);
 
-    const size_t n_skipped = !is_stuck ? 0 : utf16 && size > 1 ? 2 : 1;
+    const size_t n_skipped = ok && is_stuck ? append_stray(&sink, in, size, encoding, utf16) : 0;
+    ok = ok && (n_skipped || !is_stuck) && check_size(file, (gint64)text->len);
     size -= n_skipped;
     memmove(bytes, in + n_skipped, size);
     size += fread(bytes + size, 1, sizeof(bytes) - size, stream);

@@ -17,8 +17,9 @@ enum {
 
 /** Appends all of a stream's lines to `text`, or reports why not.
 
-    Each ends in a NUL, and holds no control character but the tab. */
+    Each ends in a NUL, and holds no control character but the tab. With no `encoding` the stream
+    is in UTF-8, UTF-16 or Windows-1252. */
 bool
-text_read(GString* text, FILE* stream, const char* file);
+text_read(GString* text, FILE* stream, const char* file, const char* encoding);
 
 #endif
