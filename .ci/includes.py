@@ -12,7 +12,7 @@ PLUGIN_BASE = ["core/dezip.h", "plugin/common/"]
 TOOLS = ["tools/commands/", "tools/render/", "tools/formats/", "tools/host/", "tools/support/"]
 
 # What each part may include beside itself. A file belongs to the longest name that fits it.
-MAY_INCLUDE = {
+MAY_INCLUDE: dict[str, list[str]] = {
     **dict.fromkeys(CORE_BASE, CORE_BASE),
     "core/motion/": CORE_BASE,
     "core/render/": CORE_BASE + ["core/motion/"],
@@ -50,8 +50,9 @@ def faults(root: Path, file: Path) -> Iterator[str]:
 
         # Both the core and the tools have a render/, so the file's own tree comes first.
         folders = [file.parent, root / name.split("/")[0], root / "core", root / "plugin"]
-        found = [path.resolve() for folder in folders if (path := folder / include[1]).is_file()]
+        paths = [folder / include.group(1) for folder in folders]
+        found = [path.resolve() for path in paths if path.is_file()]
         if found:
             target = found[0].relative_to(root).as_posix()
-            if part_of(target) not in (part, *MAY_INCLUDE[part]):
+            if part_of(target) not in [part] + MAY_INCLUDE[part]:
                 yield f"{name}:{number}: {part} may not include {target}"
