@@ -59,7 +59,8 @@ class Usage(CommandTest):
 
     def test_each_command_has_help_with_examples(self):
         commands = re.findall(r"^  ([a-z]+)  ", self.help(), re.MULTILINE)
-        self.assertEqual(commands, ["smooth", "apply", "wrap", "unwrap", "list"])
+        self.assertEqual(commands,
+                         ["smooth", "apply", "check", "wrap", "unwrap", "migrate", "list"])
         for command in commands:
             self.assertIn(f"dezip {command}", self.help(command).partition("Examples:")[2])
             self.assertEqual(self.dezip("help", command).decode(), self.help(command))
