@@ -2,13 +2,13 @@
 
 #include "render/smoothing.h"
 
+#include "formats/automation/read_options.h"
 #include "support/report.h"
 
 #include <glib.h>
 
 #include <float.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -24,8 +24,6 @@ enum {
   OPTION_INTERPOLATE,
   OPTION_ALIGN,
   OPTION_STRICT,
-  OPTION_FPS,
-  OPTION_DECIMAL,
 };
 
 static const Option table[] = {
@@ -38,8 +36,6 @@ static const Option table[] = {
   {OPTION_INTERPOLATE, 'i', "interpolate", NULL, "ramp between rows instead of holding"},
   {OPTION_ALIGN, 0, "align", "WHERE", "start, centre or end: what of a move is on its row"},
   {OPTION_STRICT, 0, "strict", NULL, "fail at any warning"},
-  {OPTION_FPS, 0, "fps", "RATE", "frames per second, such as 24 or 30000/1001"},
-  {OPTION_DECIMAL, 0, "decimal", "MARK", "point or comma, where a file does not show which"},
   {0},
 };
 
@@ -47,26 +43,6 @@ SmoothingOptions
 smoothing_defaults(void)
 {
   return (SmoothingOptions){.smoothing = {.time_ms = 50.0, .fall_time_ms = 50.0, .enabled = true}};
-}
-
-static bool
-take_frame_rate(const Args* args, double* frame_rate)
-{
-  char* end = NULL;
-  *frame_rate = strtod(args->value, &end);
-  if (*end == '/') {
-    *frame_rate /= strtod(end + 1, &end);
-  }
-  return (!*end && *frame_rate >= 0.01 && *frame_rate <= 10000.0) ||
-         report_error("--fps: '%s' is not a rate from 0.01 to 10000", args->value);
-}
-
-static bool
-take_decimal(const Args* args, char* decimal)
-{
-  *decimal = is_one_of(args->value, "comma ,") ? ',' : '.';
-  return is_one_of(args->value, "comma , point .") ||
-         report_error("--decimal: '%s' is neither point nor comma", args->value);
 }
 
 static bool
@@ -100,13 +76,9 @@ take_option(void* state, const Args* args)
                                                            : ALIGN_CENTRE;
     return is_one_of(args->value, "start centre center end") ||
            report_error("--align: '%s' is not one of: start, centre, end", args->value);
-  case OPTION_STRICT:
+  default:
     report_make_strict();
     return true;
-  case OPTION_FPS:
-    return take_frame_rate(args, &options->reading.frame_rate);
-  default:
-    return take_decimal(args, &options->reading.decimal);
   }
 }
 
@@ -151,6 +123,7 @@ void
 smoothing_add_options(Args* args, SmoothingOptions* options)
 {
   args_add_options(args, table, take_option, options);
+  read_options_add(args, &options->reading);
 }
 
 void
