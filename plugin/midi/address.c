@@ -23,28 +23,28 @@ controller_is_continuous(int controller)
 }
 
 int
-address_send(Address address, int held, int value, Writer* writer, uint32_t frame, LV2_URID type)
+address_send(Address address, int held, int value, Outlet* outlet, Urgency urgency)
 {
   const uint8_t msb = (uint8_t)(value / COARSE_STEP);
   const uint8_t lsb = (uint8_t)(value % COARSE_STEP);
-  const LV2_Atom three = {3, type};
 
   switch (lv2_midi_message_type(&address.status)) {
   case LV2_MIDI_MSG_BENDER:
-    writer_append(writer, frame, three, (uint8_t[]){address.status, lsb, msb});
-    return value;
+    return outlet_send(outlet, (uint8_t[]){address.status, lsb, msb}, 3, urgency) ? value : held;
   case LV2_MIDI_MSG_CHANNEL_PRESSURE:
-    writer_append(writer, frame, (LV2_Atom){2, type}, (uint8_t[]){address.status, msb});
-    return value;
+    return outlet_send(outlet, (uint8_t[]){address.status, msb}, 2, urgency) ? value : held;
   default:
     break;
   }
 
   // An MSB clears the receiver's LSB, so one that has not changed would only add a glitch.
   if (!address.fine || msb != held / COARSE_STEP) {
-    writer_append(writer, frame, three, (uint8_t[]){address.status, address.controller, msb});
+    if (!outlet_send(outlet, (uint8_t[]){address.status, address.number, msb}, 3, urgency)) {
+      return held;
+    }
+    held = msb * COARSE_STEP;
   }
 
-  const uint8_t low[] = {address.status, (uint8_t)(address.controller + LSB_OFFSET), lsb};
-  return address.fine && writer_append(writer, frame, three, low) ? value : msb * COARSE_STEP;
+  const uint8_t low[] = {address.status, (uint8_t)(address.number + LSB_OFFSET), lsb};
+  return address.fine && outlet_send(outlet, low, 3, urgency) ? value : held;
 }

@@ -8,7 +8,7 @@
 #ifndef DEZIP_MIDI_ADDRESS_H
 #define DEZIP_MIDI_ADDRESS_H
 
-#include "common/sequence.h"
+#include "midi/outlet.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -18,13 +18,15 @@ enum {
   NO_VALUE = -COARSE_STEP, ///< Differs from every value in its MSB
   LSB_OFFSET = 32,         ///< Controllers below this have their LSB this much higher
   LAST_CONTROLLER = 119,   ///< The numbers above are channel mode messages
+  MPE_TIMBRE = 74,         ///< The controller that each MPE note has, beside bend and pressure
   N_CHANNELS = 16,
+  N_KEYS = 128,
 };
 
 typedef struct {
-  uint8_t status;     ///< Control change, pitch bend or channel pressure, with the channel
-  uint8_t controller; ///< For control change; the MSB of a pair
-  bool fine;          ///< Has 14 bits: a pair of controllers, or pitch bend
+  uint8_t status; ///< Control change, pitch bend or either pressure, with the channel
+  uint8_t number; ///< The controller, which for a pair is its MSB, or the key; otherwise 0
+  bool fine;      ///< Has 14 bits: a pair of controllers, or pitch bend
 } Address;
 
 /// Whether the values between two values of a controller mean anything.
@@ -45,10 +47,10 @@ address_round(Address address, double value)
   return address.fine ? (int)(value + 0.5) : (int)(value / COARSE_STEP + 0.5) * COARSE_STEP;
 }
 
-/** Writes what takes a receiver from `held` to `value`, and returns what it then holds.
+/** Sends what takes a receiver from `held` to `value`, and returns what it then holds.
 
-    `writer` must have room for one message. If a pair's LSB does not fit, the MSB goes alone. */
+    That falls short of `value` if `outlet` does not take all. */
 int
-address_send(Address address, int held, int value, Writer* writer, uint32_t frame, LV2_URID type);
+address_send(Address address, int held, int value, Outlet* outlet, Urgency urgency);
 
 #endif

@@ -46,10 +46,9 @@ typedef struct {
   Controls controls;
   ControlPort ports[N_OWN_CONTROLS];
   LV2_Atom_Sequence* out;
-  AtomTypes types;
+  Outlet outlet;
   Glides glides;
-  uint64_t key;
-  Glide glide;
+  uint64_t glide_memory[];
 } ControlMidi;
 
 static Address
@@ -75,10 +74,10 @@ set_goal(ControlMidi* self)
 {
   const Address address = address_of(self->ports);
   const double share = fmin(fmax((double)self->ports[OWN_IN].value, 0.0), 1.0);
-  const double goal = share * address_top(address);
+  const float goal = (float)(share * address_top(address));
 
   if (lv2_midi_message_type(&address.status) == LV2_MIDI_MSG_CONTROLLER &&
-      !controller_is_continuous(address.controller)) {
+      !controller_is_continuous(address.number)) {
     glides_jump(&self->glides, 0, address, goal);
   } else {
     glides_set_goal(&self->glides, 0, address, goal);
@@ -113,9 +112,9 @@ instantiate(const LV2_Descriptor* descriptor,
     return NULL;
   }
 
-  ControlMidi* const self = calloc(1, sizeof(ControlMidi));
+  ControlMidi* const self = calloc(1, sizeof(ControlMidi) + glides_size(1));
   if (self) {
-    self->types = types;
+    self->outlet.types = types;
     control_ports_init(self->ports, N_OWN_CONTROLS, defaults);
     controls_init(&self->controls, rate);
   }
@@ -141,7 +140,7 @@ activate(LV2_Handle instance)
 {
   ControlMidi* const self = instance;
 
-  glides_init(&self->glides, &self->glide, &self->key, 1, &self->controls, &self->types);
+  glides_init(&self->glides, self->glide_memory, 1, &self->controls, &self->outlet);
 }
 
 static void
@@ -153,8 +152,8 @@ run(LV2_Handle instance, uint32_t n_frames)
     read_controls(self);
   }
 
-  Writer writer = writer_open(self->out, &self->types);
-  glides_end_block(&self->glides, &writer, 0, n_frames);
+  outlet_open(&self->outlet, self->out);
+  glides_end_block(&self->glides, n_frames);
 }
 
 const LV2_Descriptor control_midi_descriptor = {

@@ -2,8 +2,19 @@
 
 #include "midi/glides.h"
 
+#include "dezip.h"
+
 #include <math.h>
 #include <string.h>
+
+enum {
+  /// A change of settings costs a bank time for each of its values, moving or not. With many small
+  /// banks, only those that are in use need to be told.
+  BANK_LENGTH = 16,
+
+  /// The smoothers share their limits and range, so each runs from 0 to this, whatever its width.
+  FULL_TRAVEL = 16383,
+};
 
 static const double max_interval_ms = 1000.0;
 
@@ -14,149 +25,214 @@ to_frames(double seconds, double rate)
   return (uint32_t)fmin(fmax(ceil(seconds * rate * (1.0 - 0x1p-23)), 1.0), UINT32_MAX);
 }
 
-/// The smoother learns its goal only as time passes, so an MSB and LSB on one frame are one step.
-static double
-catch_up(const Glides* glides, Glide* glide, uint64_t frame)
+/// Returns the smoother's units in one of the value's: 1, or 129/128, so both are exact.
+static float
+stretch_of(const Glide* glide)
 {
+  return (float)FULL_TRAVEL / (float)address_top(glide->address);
+}
+
+static DezipBank*
+bank_of(const Glides* glides, uint32_t index)
+{
+  return (DezipBank*)(glides->banks + index / BANK_LENGTH * glides->bank_size);
+}
+
+static void
+place_smoother(const Glides* glides, uint32_t index, double value)
+{
+  const float position = (float)value * stretch_of(&glides->all[index]);
+  dezip_bank_reset(bank_of(glides, index), index % BANK_LENGTH, 1, &position);
+}
+
+/** Returns a glide's value at `frame`.
+
+    The smoother learns its goal only as time passes, so an MSB and LSB on one frame are one step.
+ */
+static double
+catch_up(const Glides* glides, uint32_t index, uint64_t frame)
+{
+  Glide* const glide = &glides->all[index];
+  DezipBank* const bank = bank_of(glides, index);
   const uint64_t n_frames = frame - glide->clock;
-  if (n_frames) {
-    dezip_set_goal(&glide->smoother, glide->goal);
+  const bool is_enabled = glides->bypass.is_enabled;
+
+  float position = glide->goal * stretch_of(glide);
+  if (n_frames && is_enabled) {
+    dezip_bank_set_goals(bank, index % BANK_LENGTH, 1, &position);
+  }
+  const uint64_t n_smoothed = !is_enabled ? 0 : n_frames < UINT32_MAX ? n_frames : UINT32_MAX;
+  dezip_bank_skip(bank, index % BANK_LENGTH, 1, glides->controls->rate, (uint32_t)n_smoothed,
+                  &position);
+
+  double value = (double)position / (double)stretch_of(glide);
+  if (n_frames && !is_enabled) {
+    // A straight line to the goal, over what is left of the fade into bypass.
+    const double fade_end = (double)glides->block_start + glides->bypass.n_left;
+    const double goal = (double)glide->goal;
+    value = dezip_ease_linear((double)frame, (double)glide->clock, fade_end, value, goal);
+    place_smoother(glides, index, value = (double)frame < fade_end ? value : goal);
   }
   glide->clock = frame;
-  return dezip_skip(&glide->smoother, glides->controls->rate,
-                    n_frames < UINT32_MAX ? (uint32_t)n_frames : UINT32_MAX);
+  return value;
 }
 
-/// Brings a glide up to now, and gives it the settings that hold from now on.
-static void
-prepare(const Glides* glides, Glide* glide)
-{
-  const double value = catch_up(glides, glide, glides->now);
-  const double top = address_top(glide->address);
-
-  if (glides->controls->enabled) {
-    DezipSettings settings = glides->controls->settings;
-    settings.maximum = top;
-    settings.range *= top;
-    dezip_configure(&glide->smoother, settings);
-    return;
-  }
-
-  // A straight line from rest, over what is left of the fade into bypass.
-  const double n_left =
-    fmax(glides->bypass.n_left - (double)(glides->now - glides->block_start), 0.0);
-  const double time = n_left / glides->controls->rate;
-  dezip_reset(&glide->smoother, value);
-  dezip_configure(&glide->smoother,
-                  (DezipSettings){.mode = DEZIP_LINEAR, .time = time, .maximum = top});
-}
-
+/// Brings a glide up to now, at an address that may be new or have another width.
 static Glide*
 open_glide(Glides* glides, uint32_t index, Address address)
 {
   Glide* const glide = &glides->all[index];
-  if (address.status != glide->address.status || address.controller != glide->address.controller) {
+  const Address old = glide->address;
+  dezip_bank_configure(bank_of(glides, index), glides->settings);
+  const double value = catch_up(glides, index, glides->now);
+
+  glide->address = address;
+  if (address.status != old.status || address.number != old.number) {
     glide->held = NO_VALUE;
   }
-  glide->address = address;
-  prepare(glides, glide);
+  if (address.fine != old.fine && old.status) {
+    place_smoother(glides, index, value);
+  }
   return glide;
 }
 
 static void
-rest_at(Glide* glide, double value)
+rest_at(Glides* glides, uint32_t index, float value)
 {
-  glide->goal = value;
-  dezip_reset(&glide->smoother, value);
+  glides->all[index].goal = value;
+  place_smoother(glides, index, (double)value);
 }
 
 static void
 wake(Glides* glides, uint32_t index)
 {
-  if (!glides->all[index].scheduled) {
-    glides->all[index].scheduled = true;
+  if (!glides->all[index].is_scheduled) {
+    glides->all[index].is_scheduled = true;
     schedule_add(&glides->schedule, index, glides->now);
   }
 }
 
+/// Sends a value. Returns true if that was the goal, and another glide has to follow it.
+static bool
+send_value(Glides* glides, uint32_t index, int value, Urgency urgency)
+{
+  Glide* const glide = &glides->all[index];
+  glide->held = address_send(glide->address, glide->held, value, glides->outlet, urgency);
+  glide->earliest = glides->now + glides->interval;
+
+  const bool has_arrived = glide->held == address_round(glide->address, (double)glide->goal);
+  if (has_arrived && glide->is_overtaken) {
+    glides->all[index ^ LSB_OFFSET].held = NO_VALUE;
+  }
+  return has_arrived && glide->is_overtaken;
+}
+
 /// Samples the glide that is first in the schedule.
 static void
-tick(Glides* glides, Writer* writer, uint64_t frame)
+tick(Glides* glides)
 {
-  Glide* const glide = &glides->all[schedule_index(&glides->schedule, 0)];
-  if (frame < glide->earliest) {
+  const uint32_t index = schedule_index(&glides->schedule, 0);
+  Glide* const glide = &glides->all[index];
+  if (glides->now < glide->earliest) {
     schedule_postpone(&glides->schedule, glide->earliest);
     return;
   }
 
   // As in a signal, a frame carries the value at its end.
-  const int value = address_round(glide->address, catch_up(glides, glide, frame + 1));
-  if (value != glide->held) {
-    glide->held = address_send(glide->address, glide->held, value, writer,
-                               (uint32_t)(frame - glides->block_start), glides->midi_event);
-    glide->earliest = frame + glides->interval;
-  }
+  const double exact = catch_up(glides, index, glides->now + 1);
+  const int value = address_round(glide->address, exact);
+  const bool wakes_other = value != glide->held && send_value(glides, index, value, SEND_IF_ROOM);
 
-  glide->scheduled = value != glide->held || dezip_is_moving(&glide->smoother);
-  if (glide->scheduled) {
-    schedule_postpone(&glides->schedule, frame + glides->interval);
+  const bool is_moving = glides->bypass.is_enabled
+                           ? dezip_bank_is_moving(bank_of(glides, index), index % BANK_LENGTH)
+                           : exact != (double)glide->goal;
+  glide->is_scheduled = is_moving || value != glide->held;
+  if (glide->is_scheduled) {
+    schedule_postpone(&glides->schedule, glides->now + glides->interval);
   } else {
     schedule_remove(&glides->schedule);
   }
+
+  if (wakes_other) {
+    open_glide(glides, index ^ LSB_OFFSET, glides->all[index ^ LSB_OFFSET].address);
+    wake(glides, index ^ LSB_OFFSET);
+  }
+}
+
+static uint32_t
+count_banks(uint32_t count)
+{
+  return (count + BANK_LENGTH - 1) / BANK_LENGTH;
+}
+
+size_t
+glides_size(uint32_t count)
+{
+  return count * (sizeof(Glide) + sizeof(uint64_t)) +
+         count_banks(count) * dezip_bank_size(BANK_LENGTH, DEZIP_BOUNCE);
 }
 
 void
-glides_init(Glides* glides,
-            Glide* all,
-            uint64_t* keys,
-            uint32_t count,
-            const Controls* controls,
-            const AtomTypes* types)
+glides_init(Glides* glides, void* memory, uint32_t count, const Controls* controls, Outlet* outlet)
 {
+  Glide* const all = memset(memory, 0, glides_size(count));
+  uint64_t* const keys = (uint64_t*)(all + count);
   *glides = (Glides){
-    .all = memset(all, 0, count * sizeof(*all)),
-    .schedule.keys = memset(keys, 0, count * sizeof(*keys)),
+    .all = all,
+    .banks = (uint8_t*)(keys + count),
+    .bank_size = dezip_bank_size(BANK_LENGTH, DEZIP_BOUNCE),
+    .schedule.keys = keys,
     .controls = controls,
-    .midi_event = types->midi_event,
+    .outlet = outlet,
   };
 
-  for (uint32_t i = 0; i < count; ++i) {
-    dezip_init(&all[i].smoother, controls->settings);
+  for (uint32_t index = 0; index < count; index += BANK_LENGTH) {
+    dezip_bank_init(bank_of(glides, index), glides->bank_size, BANK_LENGTH, glides->settings);
   }
 }
 
 void
 glides_configure(Glides* glides, float interval_ms)
 {
-  const double rate = glides->controls->rate;
-  glides->interval = to_frames(fmin((double)interval_ms, max_interval_ms) / 1000.0, rate);
+  const Controls* const controls = glides->controls;
+  const Schedule* const schedule = &glides->schedule;
 
-  bypass_switch(&glides->bypass, glides->controls, glides->now);
+  // The time up to now passes under the old settings, for all values of a bank.
+  for (uint32_t slot = 0; slot < schedule->size; ++slot) {
+    catch_up(glides, schedule_index(schedule, slot), glides->now);
+  }
 
-  for (uint32_t slot = 0; slot < glides->schedule.size; ++slot) {
-    prepare(glides, &glides->all[schedule_index(&glides->schedule, slot)]);
+  glides->interval = to_frames(fmin((double)interval_ms, max_interval_ms) / 1000.0, controls->rate);
+  glides->settings = controls->settings;
+  glides->settings.maximum = FULL_TRAVEL;
+  glides->settings.range *= FULL_TRAVEL;
+  bypass_switch(&glides->bypass, controls, glides->now);
+
+  for (uint32_t slot = 0; slot < schedule->size; ++slot) {
+    dezip_bank_configure(bank_of(glides, schedule_index(schedule, slot)), glides->settings);
   }
 }
 
 void
-glides_set_goal(Glides* glides, uint32_t index, Address address, double goal)
+glides_set_goal(Glides* glides, uint32_t index, Address address, float goal)
 {
   open_glide(glides, index, address)->goal = goal;
   wake(glides, index);
 }
 
 void
-glides_jump(Glides* glides, uint32_t index, Address address, double value)
+glides_jump(Glides* glides, uint32_t index, Address address, float value)
 {
-  rest_at(open_glide(glides, index, address), value);
+  open_glide(glides, index, address);
+  rest_at(glides, index, value);
   wake(glides, index);
 }
 
 void
-glides_note(Glides* glides, uint32_t index, Address address, int value, bool lost)
+glides_adopt(Glides* glides, uint32_t index, Address address, int value, bool lost)
 {
   Glide* const glide = open_glide(glides, index, address);
-  rest_at(glide, value);
+  rest_at(glides, index, (float)value);
   glide->held = lost ? NO_VALUE : value;
   glide->earliest = glides->now + glides->interval;
   if (lost) {
@@ -164,44 +240,56 @@ glides_note(Glides* glides, uint32_t index, Address address, int value, bool los
   }
 }
 
-void
-glides_stop(Glides* glides, uint32_t index)
+/// Rests a glide at its goal. If the message for that is lost, the schedule sends it later.
+static bool
+arrive(Glides* glides, uint32_t index)
 {
-  Glide* const glide = &glides->all[index];
-  glide->held = address_round(glide->address, dezip_value(&glide->smoother));
-  rest_at(glide, glide->held);
+  const Glide* const glide = &glides->all[index];
+  const int goal = address_round(glide->address, (double)glide->goal);
+  glides_jump(glides, index, glide->address, glide->goal);
+  return goal != glide->held && send_value(glides, index, goal, SEND_OR_QUEUE);
 }
 
 void
-glides_stop_all(Glides* glides)
+glides_finish(Glides* glides, uint32_t index)
 {
-  for (uint32_t slot = 0; slot < glides->schedule.size; ++slot) {
-    glides_stop(glides, schedule_index(&glides->schedule, slot));
+  if (glides->all[index].is_scheduled && arrive(glides, index)) {
+    arrive(glides, index ^ LSB_OFFSET);
   }
 }
 
 void
-glides_send(Glides* glides, Writer* writer, uint64_t reserved, uint32_t frame)
+glides_drop(Glides* glides, uint32_t index)
+{
+  Glide* const glide = &glides->all[index];
+  if (glide->is_scheduled) {
+    glide->held = address_round(glide->address, (double)glide->goal);
+    rest_at(glides, index, glide->goal);
+  }
+}
+
+void
+glides_send(Glides* glides, uint32_t frame)
 {
   const uint64_t end = glides->block_start + frame;
-  const uint64_t hidden = reserved < writer->room ? reserved : writer->room;
 
-  writer->room -= hidden;
-  while (glides->now < end && writer->room >= MESSAGE_SPACE) {
+  while (glides->now < end && outlet_has_room(glides->outlet)) {
     const uint64_t due = schedule_next_frame(&glides->schedule);
     if (due >= end) {
       break;
     }
-    tick(glides, writer, due > glides->now ? due : glides->now);
+    glides->now = due > glides->now ? due : glides->now;
+    glides->outlet->frame = (uint32_t)(glides->now - glides->block_start);
+    tick(glides);
   }
-  writer->room += hidden;
   glides->now = end;
+  glides->outlet->frame = frame;
 }
 
 void
-glides_end_block(Glides* glides, Writer* writer, uint64_t reserved, uint32_t n_frames)
+glides_end_block(Glides* glides, uint32_t n_frames)
 {
-  glides_send(glides, writer, reserved, n_frames);
+  glides_send(glides, n_frames);
   glides->block_start = glides->now;
   bypass_advance(&glides->bypass, n_frames);
 }

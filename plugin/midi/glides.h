@@ -11,86 +11,91 @@
 
 #include "common/bypass.h"
 #include "common/controls.h"
-#include "common/sequence.h"
 #include "midi/address.h"
+#include "midi/outlet.h"
 #include "midi/schedule.h"
 
-#include "dezip.h"
-
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 #define DEFAULT_INTERVAL_MS 2.0F
 
+/// One value at the receiver, and its way to a goal.
 typedef struct {
-  uint64_t clock;    ///< Frames that the smoother has been through
+  uint64_t clock;    ///< Frames that its smoother has been through
   uint64_t earliest; ///< The first frame on which `interval` allows another message
-  double goal;
+  float goal;
   int held; ///< What the receiver holds, or NO_VALUE
   Address address;
-  bool scheduled;
-  DezipSmoother smoother;
+  bool is_scheduled;
+  bool is_known;     ///< For the owner: there has been a value since the last reset
+  bool is_overtaken; ///< The glide LSB_OFFSET away is to send its value again when this arrives
 } Glide;
 
 typedef struct {
   Glide* all;
+  uint8_t* banks;   ///< The glides' smoothers
+  size_t bank_size; ///< Bytes
   Schedule schedule;
   const Controls* controls;
-  LV2_URID midi_event;
+  DezipSettings settings;
+  Outlet* outlet;
   uint64_t now;         ///< Messages are settled before this frame, and goals take effect on it
   uint64_t block_start; ///< The frame that is 0 to the host
   Bypass bypass;        ///< As it was at `block_start`
   uint32_t interval;    ///< Frames
 } Glides;
 
-/// Starts afresh. `all` and `keys` have `count` elements, which are all written to page them in.
+/// Returns the bytes of memory that `count` glides need.
+size_t
+glides_size(uint32_t count);
+
+/// Starts afresh. It writes all of `memory`, so that run() meets no page fault.
 void
-glides_init(Glides* glides,
-            Glide* all,
-            uint64_t* keys,
-            uint32_t count,
-            const Controls* controls,
-            const AtomTypes* types);
+glides_init(Glides* glides, void* memory, uint32_t count, const Controls* controls, Outlet* outlet);
 
 /// Applies the shared controls and the interval. Call it before the first goal and on any change.
 void
 glides_configure(Glides* glides, float interval_ms);
 
-/// Whether bypass has taken full effect by a frame of this block.
+/// Whether bypass has taken full effect.
 static inline bool
-glides_are_bypassed(const Glides* glides, uint32_t frame)
+glides_are_bypassed(const Glides* glides)
 {
-  return !glides->bypass.is_enabled && frame >= glides->bypass.n_left;
+  return !glides->bypass.is_enabled &&
+         (double)(glides->now - glides->block_start) >= glides->bypass.n_left;
 }
 
 /// Glides to `goal`. If the address is new, the value is sent there even if it does not change.
 void
-glides_set_goal(Glides* glides, uint32_t index, Address address, double goal);
+glides_set_goal(Glides* glides, uint32_t index, Address address, float goal);
 
 /// Jumps to `value`, and sends it when the interval allows, unless the receiver holds it.
 void
-glides_jump(Glides* glides, uint32_t index, Address address, double value);
+glides_jump(Glides* glides, uint32_t index, Address address, float value);
 
 /// Jumps to a `value` that the caller has just sent, or has tried to and `lost`.
 void
-glides_note(Glides* glides, uint32_t index, Address address, int value, bool lost);
+glides_adopt(Glides* glides, uint32_t index, Address address, int value, bool lost);
 
-/// Ends a glide where it is, with no further message.
+/// Ends a glide at its goal, and sends that at once unless the receiver holds it.
 void
-glides_stop(Glides* glides, uint32_t index);
+glides_finish(Glides* glides, uint32_t index);
 
+/// Ends a glide with no further message.
 void
-glides_stop_all(Glides* glides);
+glides_drop(Glides* glides, uint32_t index);
 
 /** Writes the messages that are due before a frame of this block, and moves `now` there.
 
-    It leaves `reserved` bytes free. Glides that find no room go first in a later block, the one
-    that has waited longest ahead, with the value that they have by then. */
+    Glides that find no room go first in a later block, the one that has waited longest ahead,
+    with the value that they have by then. */
 void
-glides_send(Glides* glides, Writer* writer, uint64_t reserved, uint32_t frame);
+glides_send(Glides* glides, uint32_t frame);
 
 /// Calls glides_send() for the rest of the block, and begins the next one.
 void
-glides_end_block(Glides* glides, Writer* writer, uint64_t reserved, uint32_t n_frames);
+glides_end_block(Glides* glides, uint32_t n_frames);
 
 #endif

@@ -4,9 +4,7 @@
 
 #include "common/controls.h"
 #include "common/sequence.h"
-#include "midi/backlog.h"
-#include "midi/decoder.h"
-#include "midi/glides.h"
+#include "midi/filter.h"
 #include "plugins.h"
 
 #include <assert.h>
@@ -15,7 +13,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-/// The plugin's own controls, which follow the shared ones.
+enum {
+  N_EXCLUDED_RANGES = 4,
+  QUEUE_SIZE = 32768, ///< Bytes of events that can wait for room in the output
+};
+
+/// The plugin's own ports, which follow the shared controls.
 enum {
   OWN_INTERVAL,
   OWN_CHANNEL,
@@ -24,15 +27,16 @@ enum {
   OWN_FINE,
   OWN_BEND,
   OWN_PRESSURE,
-  N_OWN_CONTROLS,
+  OWN_MIDI_IN,
+  OWN_MIDI_OUT,
+  OWN_KEY_PRESSURE,
+  OWN_MPE,
+  OWN_LSB_FIRST,
+  OWN_EXCLUDED, ///< The two ends of each range
+  N_OWN_PORTS = OWN_EXCLUDED + 2 * N_EXCLUDED_RANGES,
 };
 
-enum {
-  PORT_MIDI_IN = N_SPLIT_CONTROLS + N_OWN_CONTROLS,
-  PORT_MIDI_OUT,
-};
-
-static const float defaults[N_OWN_CONTROLS] = {
+static const float defaults[N_OWN_PORTS] = {
   [OWN_INTERVAL] = DEFAULT_INTERVAL_MS,
   [OWN_CONTROLLERS] = 1.0F,
   [OWN_BEND] = 1.0F,
@@ -42,31 +46,37 @@ static_assert((int)N_GLIDES <= (int)SCHEDULE_MAX, "every glide can move at once"
 
 typedef struct {
   Controls controls;
-  ControlPort ports[N_OWN_CONTROLS];
+  ControlPort ports[N_OWN_PORTS]; ///< Those of the two atom ports stay unconnected
   const LV2_Atom_Sequence* in;
   LV2_Atom_Sequence* out;
-  AtomTypes types;
-  Decoder decoder;
-  Glides glides;
-  Backlog backlog;
-  uint64_t keys[N_GLIDES];
-  Glide all[N_GLIDES];
+  Outlet outlet;
+  Filter filter;
+  uint64_t queue[QUEUE_SIZE / sizeof(uint64_t)];
+  uint64_t glide_memory[];
 } Midi;
 
 static void
 configure(Midi* self)
 {
   const ControlPort* const ports = self->ports;
+  Selection* const selection = &self->filter.selection;
 
-  self->decoder.selection = (Selection){
+  *selection = (Selection){
     .channel = control_port_choice(&ports[OWN_CHANNEL], 0, N_CHANNELS),
     .controller = control_port_choice(&ports[OWN_CONTROLLER], 0, LAST_CONTROLLER),
     .controllers = control_port_is_on(&ports[OWN_CONTROLLERS]),
     .bend = control_port_is_on(&ports[OWN_BEND]),
     .pressure = control_port_is_on(&ports[OWN_PRESSURE]),
+    .key_pressure = control_port_is_on(&ports[OWN_KEY_PRESSURE]),
+    .mpe = control_port_is_on(&ports[OWN_MPE]),
     .fine = control_port_is_on(&ports[OWN_FINE]),
+    .lsb_first = control_port_is_on(&ports[OWN_LSB_FIRST]),
   };
-  glides_configure(&self->glides, ports[OWN_INTERVAL].value);
+  for (int i = OWN_EXCLUDED; i < N_OWN_PORTS; i += 2) {
+    selection_exclude(selection, control_port_choice(&ports[i], 0, LAST_CONTROLLER),
+                      control_port_choice(&ports[i + 1], 0, LAST_CONTROLLER));
+  }
+  glides_configure(&self->filter.glides, ports[OWN_INTERVAL].value);
 }
 
 /// Returns an event's frame, moved if need be to follow the `last` one and to be in the block.
@@ -79,92 +89,30 @@ frame_of(const LV2_Atom_Event* event, uint32_t last, uint32_t n_frames)
   return event->time.frames < n_frames ? (uint32_t)event->time.frames : n_frames - 1;
 }
 
-static Action
-decide(const Midi* self, Decoder* decoder, const LV2_Atom_Event* event, uint32_t frame)
-{
-  if (event->body.type != self->types.midi_event) {
-    return (Action){.kind = ACTION_NONE};
-  }
-
-  Action action = decoder_read(decoder, (const uint8_t*)(event + 1), event->body.size);
-  if (action.kind == ACTION_GLIDE && glides_are_bypassed(&self->glides, frame)) {
-    action.kind = ACTION_JUMP;
-  }
-  return action;
-}
-
-/// Returns the bytes that the passing events of this block need.
+/// Returns the most bytes that the rest of the input can need, so that no glide delays a note.
 static uint64_t
-measure_passing(const Midi* self, Reader reader, uint32_t n_frames)
+room_to_reserve(const Filter* filter, uint64_t n_input_bytes)
 {
-  Decoder decoder = self->decoder;
-  uint64_t space = 0;
-  uint32_t frame = 0;
-  for (const LV2_Atom_Event* event = reader_next(&reader); event; event = reader_next(&reader)) {
-    frame = frame_of(event, frame, n_frames);
-    if (decide(self, &decoder, event, frame).kind != ACTION_GLIDE) {
-      space += event_space(&event->body);
-    }
-  }
-  return space;
+  // Any event may pass. With `lsb_first` a second may follow it, and before a note that has glides
+  // of its own come their goals.
+  const Selection* const selection = &filter->selection;
+  const bool notes_end_glides = selection->mpe || selection->key_pressure;
+  const uint64_t n_owed = notes_end_glides ? filter->glides.schedule.size * MESSAGE_SPACE : 0;
+  const uint64_t n_bytes = (n_input_bytes + 7U) / 8U * 8U + n_owed;
+  return selection->fine && (selection->lsb_first || notes_end_glides) ? 2 * n_bytes : n_bytes;
 }
 
 static void
-act(Midi* self, Action action, bool lost)
+read_events(Midi* self, uint32_t n_frames)
 {
-  if (action.is_lsb) {
-    action.value += (int)self->all[action.index].goal / COARSE_STEP * COARSE_STEP;
+  Reader reader = reader_open(self->in, &self->outlet.types);
+  uint64_t n_left = reader.n_left;
+  for (const LV2_Atom_Event* event = NULL; (event = reader_next(&reader)); n_left = reader.n_left) {
+    self->outlet.reserved = room_to_reserve(&self->filter, n_left);
+    glides_send(&self->filter.glides, frame_of(event, self->outlet.frame, n_frames));
+    filter_read(&self->filter, &event->body);
   }
-
-  switch (action.kind) {
-  case ACTION_NONE:
-    break;
-  case ACTION_GLIDE:
-    glides_set_goal(&self->glides, action.index, action.address, action.value);
-    break;
-  case ACTION_JUMP:
-    glides_note(&self->glides, action.index, action.address, action.value, lost);
-    break;
-  case ACTION_RESET_CHANNEL:
-    for (int i = 0; i < N_RESET_GLIDES; ++i) {
-      glides_stop(&self->glides, action.index + reset_indices[i]);
-    }
-    break;
-  case ACTION_RESET_ALL:
-    glides_stop_all(&self->glides);
-    break;
-  }
-}
-
-/// Returns the bytes that glides must leave free. They may not overtake events that wait.
-static uint64_t
-off_limits(const Midi* self, uint64_t still_to_pass)
-{
-  return self->backlog.size ? UINT64_MAX : still_to_pass;
-}
-
-static void
-process(Midi* self, uint32_t n_frames)
-{
-  Reader reader = reader_open(self->in, &self->types);
-  Writer writer = writer_open(self->out, &self->types);
-  backlog_flush(&self->backlog, &writer);
-
-  uint64_t still_to_pass = reader.n_left ? measure_passing(self, reader, n_frames) : 0;
-  uint32_t frame = 0;
-  for (const LV2_Atom_Event* event = reader_next(&reader); event; event = reader_next(&reader)) {
-    frame = frame_of(event, frame, n_frames);
-    glides_send(&self->glides, &writer, off_limits(self, still_to_pass), frame);
-
-    const Action action = decide(self, &self->decoder, event, frame);
-    bool lost = false;
-    if (action.kind != ACTION_GLIDE) {
-      lost = !self->out || !backlog_pass(&self->backlog, &writer, frame, &event->body);
-      still_to_pass -= event_space(&event->body);
-    }
-    act(self, action, lost);
-  }
-  glides_end_block(&self->glides, &writer, off_limits(self, 0), n_frames);
+  self->outlet.reserved = 0;
 }
 
 static LV2_Handle
@@ -180,11 +128,11 @@ instantiate(const LV2_Descriptor* descriptor,
     return NULL;
   }
 
-  Midi* const self = calloc(1, sizeof(Midi));
+  Midi* const self = calloc(1, sizeof(Midi) + glides_size(N_GLIDES));
   if (self) {
     controls_init(&self->controls, rate);
-    self->types = types;
-    control_ports_init(self->ports, N_OWN_CONTROLS, defaults);
+    self->outlet = (Outlet){types, .queue = (uint8_t*)self->queue, .queue_capacity = QUEUE_SIZE};
+    control_ports_init(self->ports, N_OWN_PORTS, defaults);
   }
   return self;
 }
@@ -196,12 +144,12 @@ connect_port(LV2_Handle instance, uint32_t port, void* data)
 
   if (port < N_SPLIT_CONTROLS) {
     controls_connect(&self->controls, port, data);
-  } else if (port < PORT_MIDI_IN) {
-    control_port_connect(&self->ports[port - N_SPLIT_CONTROLS], data);
-  } else if (port == PORT_MIDI_IN) {
+  } else if (port == N_SPLIT_CONTROLS + OWN_MIDI_IN) {
     self->in = data;
-  } else if (port == PORT_MIDI_OUT) {
+  } else if (port == N_SPLIT_CONTROLS + OWN_MIDI_OUT) {
     self->out = data;
+  } else if (port < N_SPLIT_CONTROLS + N_OWN_PORTS) {
+    control_port_connect(&self->ports[port - N_SPLIT_CONTROLS], data);
   }
 }
 
@@ -211,9 +159,10 @@ activate(LV2_Handle instance)
   Midi* const self = instance;
 
   // Writing every byte here keeps page faults out of run().
-  memset(&self->backlog, 0, sizeof(self->backlog));
-  memset(&self->decoder, 0, sizeof(self->decoder));
-  glides_init(&self->glides, self->all, self->keys, N_GLIDES, &self->controls, &self->types);
+  memset(self->queue, 0, sizeof(self->queue));
+  memset(&self->filter, 0, sizeof(self->filter));
+  self->outlet.queue_size = 0;
+  glides_init(&self->filter.glides, self->glide_memory, N_GLIDES, &self->controls, &self->outlet);
 }
 
 static void
@@ -222,19 +171,21 @@ run(LV2_Handle instance, uint32_t n_frames)
   Midi* const self = instance;
 
   const bool controls_changed = controls_poll(&self->controls);
-  if (control_ports_poll(self->ports, N_OWN_CONTROLS) || controls_changed || !self->glides.now) {
+  if (control_ports_poll(self->ports, N_OWN_PORTS) || controls_changed ||
+      !self->filter.glides.now) {
     configure(self);
   }
 
   // A shared buffer holds the input's size where the output's capacity should be. With no room
   // known for glides, the events stay as they are, and the next values count as first ones.
-  if (self->in && self->in == self->out) {
-    self->decoder = (Decoder){.selection = self->decoder.selection};
-    glides_stop_all(&self->glides);
-    glides_end_block(&self->glides, &(Writer){NULL, 0}, 0, n_frames);
+  const bool is_shared = self->in && self->in == self->out;
+  outlet_open(&self->outlet, is_shared ? NULL : self->out);
+  if (is_shared) {
+    filter_forget(&self->filter);
   } else {
-    process(self, n_frames);
+    read_events(self, n_frames);
   }
+  glides_end_block(&self->filter.glides, n_frames);
 }
 
 const LV2_Descriptor midi_descriptor = {

@@ -8,7 +8,7 @@
 #include <stdint.h>
 
 enum {
-  SCHEDULE_MAX = 2048, ///< Indices are below this
+  SCHEDULE_MAX = 4096, ///< Indices are below this
 };
 
 typedef struct {

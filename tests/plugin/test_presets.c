@@ -30,8 +30,8 @@ static const struct {
   {"urn:dezip:vector", "vector", "de-zipper camera-follow steady-travel spring bounce", 3},
   {"urn:dezip:gain", "gain", GAIN_PRESETS, 6},
   {"urn:dezip:gain-stereo", "gain", GAIN_PRESETS, 6},
-  {"urn:dezip:midi", "midi", "de-zipper fine-knob portamento breath-and-pressure hardware-port",
-   10},
+  {"urn:dezip:midi", "midi", "de-zipper fine-knob portamento breath-and-pressure hardware-port mpe",
+   12},
   {"urn:dezip:control-midi", "control-midi", "de-zipper slow-fade bounce hardware-port", 6},
 };
 

@@ -202,14 +202,31 @@ last_value(const Events* events, int channel, int controller)
   return -1;
 }
 
+static bool
+is_same(const Event* a, const Event* b)
+{
+  return a->frame == b->frame && a->body.size == b->body.size && a->body.type == b->body.type &&
+         memcmp(a->bytes, b->bytes, a->body.size) == 0;
+}
+
+bool
+events_hold(const Events* events, const Event* event)
+{
+  for (int i = 0; i < events->count; ++i) {
+    if (is_same(&events->at[i], event)) {
+      return true;
+    }
+  }
+  return false;
+}
+
 void
 assert_events(const Event* actual, int n_actual, const Event* expected, int n_expected)
 {
   for (int i = 0; i < n_actual && i < n_expected; ++i) {
     const Event* const a = &actual[i];
     const Event* const b = &expected[i];
-    if (a->frame != b->frame || a->body.size != b->body.size || a->body.type != b->body.type ||
-        memcmp(a->bytes, b->bytes, a->body.size) != 0) {
+    if (!is_same(a, b)) {
       ck_abort_msg("event %d is %02X %d %d at %d, and not %02X %d %d at %d", i, a->bytes[0],
                    a->bytes[1], a->bytes[2], (int)a->frame, b->bytes[0], b->bytes[1], b->bytes[2],
                    (int)b->frame);

@@ -17,7 +17,9 @@
 #define CONTROL_MIDI_URI "urn:dezip:control-midi"
 
 enum {
+  NOTE_OFF = 0x80,
   NOTE_ON = 0x90,
+  KEY_PRESSURE = 0xA0,
   CC = 0xB0,
   PRESSURE = 0xD0,
   BEND = 0xE0,
@@ -96,6 +98,10 @@ receive(int held, const Event* event, bool fine);
 /// Returns the last value sent for a 7-bit controller, or −1.
 int
 last_value(const Events* events, int channel, int controller);
+
+/// Whether there is such an event, on its frame.
+bool
+events_hold(const Events* events, const Event* event);
 
 /// Fails unless these are the same events on the same frames.
 void

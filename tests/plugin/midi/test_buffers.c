@@ -154,16 +154,16 @@ START_TEST(a_first_value_outlives_a_flood)
 }
 END_TEST
 
-START_TEST(every_lane_can_move_at_once)
+START_TEST(every_controller_can_move_at_once)
 {
   Session* const s = session_new(MIDI_URI, 48000.0);
   for (int i = 0; i < 2 * 16 * 120; ++i) {
-    const int lane = i % (16 * 120);
-    session_send(s, cc_event(i, lane / 120, lane % 120, i == lane ? 0 : 1 + lane % 127));
+    const int place = i % (16 * 120);
+    session_send(s, cc_event(i, place / 120, place % 120, i == place ? 0 : 1 + place % 127));
   }
   session_run_to(s, 9600, 256);
-  for (int lane = 0; lane < 16 * 120; ++lane) {
-    ck_assert_int_eq(last_value(&s->out, lane / 120, lane % 120), 1 + lane % 127);
+  for (int place = 0; place < 16 * 120; ++place) {
+    ck_assert_int_eq(last_value(&s->out, place / 120, place % 120), 1 + place % 127);
   }
   session_free(s);
 }
@@ -313,7 +313,7 @@ add_tests(TCase* tests)
   tcase_add_test(tests, notes_that_do_not_fit_follow_in_order);
   tcase_add_test(tests, an_event_larger_than_the_buffer_blocks_nothing);
   tcase_add_test(tests, a_first_value_outlives_a_flood);
-  tcase_add_test(tests, every_lane_can_move_at_once);
+  tcase_add_test(tests, every_controller_can_move_at_once);
   tcase_add_test(tests, malformed_messages_pass_and_move_nothing);
   tcase_add_test(tests, bad_times_are_brought_into_the_block);
   tcase_add_test(tests, a_cut_off_sequence_gives_its_whole_events);

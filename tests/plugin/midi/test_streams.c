@@ -2,56 +2,11 @@
 
 // What urn:dezip:midi smooths, what it passes, and on which frames.
 
+#include "fixture.h"
 #include "random.h"
-#include "session.h"
-#include "suite.h"
 
 #include <math.h>
 #include <string.h>
-
-static Session* s;
-
-static void
-start(void)
-{
-  s = session_new(MIDI_URI, 48000.0);
-}
-
-static void
-finish(void)
-{
-  session_free(s);
-}
-
-static void
-assert_all_passes(void)
-{
-  session_run_to(s, s->now + 9600, 256);
-  assert_events(s->out.at, s->out.count, s->in.at, s->in.count);
-}
-
-/// Sends two values far apart, and returns whether others were put between them.
-static bool
-is_smoothed(Event low, Event high)
-{
-  const int before = s->out.count;
-  low.frame = s->now;
-  high.frame = s->now + 4800;
-  session_send(s, low);
-  session_send(s, high);
-  session_run_to(s, s->now + 9600, 4096);
-
-  if (s->out.count == before + 2) {
-    assert_events(&s->out.at[before], 2, (Event[]){low, high}, 2);
-  }
-  return s->out.count > before + 2;
-}
-
-static bool
-is_cc_smoothed(int channel, int controller)
-{
-  return is_smoothed(cc_event(0, channel, controller, 0), cc_event(0, channel, controller, 127));
-}
 
 START_TEST(a_step_is_the_curve_every_two_milliseconds)
 {
@@ -74,8 +29,9 @@ END_TEST
 
 START_TEST(only_continuous_controllers_are_smoothed)
 {
-  static const uint8_t never[] = {0,  6,  32, 38,  64,  65,  66,  67,  68,  69,  84,  88,  96,
-                                  97, 98, 99, 100, 101, 120, 121, 122, 123, 124, 125, 126, 127};
+  static const uint8_t never[] = {0,   6,   32,  38,  64,  65,  66,  67,  68,  69,
+                                  80,  81,  82,  83,  84,  88,  96,  97,  98,  99,
+                                  100, 101, 120, 121, 122, 123, 124, 125, 126, 127};
 
   session_set(s, "fine", _i);
   for (int number = 0; number < 128; ++number) {
@@ -121,7 +77,7 @@ START_TEST(controls_narrow_it_to_a_channel_or_a_controller)
 }
 END_TEST
 
-START_TEST(a_lane_glides_from_what_passed_while_it_was_not_selected)
+START_TEST(a_controller_glides_from_what_passed_while_it_was_not_selected)
 {
   session_set(s, "controllers", 0);
   ck_assert(!is_cc_smoothed(0, 7));
@@ -176,7 +132,6 @@ START_TEST(pitch_returns_exactly_to_the_centre)
   const int count = s->out.count;
   ck_assert_int_eq(receive(0, &s->out.at[count - 1], true), 8192);
 
-  session_send(s, bend_event(s->now, 0, 8192));
   session_run_to(s, 96000, 1024);
   ck_assert_int_eq(s->out.count, count);
 }
@@ -273,7 +228,7 @@ START_TEST(an_lsb_with_no_msb_passes)
 }
 END_TEST
 
-/// Queues a busy performance on six lanes, with notes between.
+/// Queues a busy performance on six controllers, with notes between.
 static void
 send_random(Session* session, Random random)
 {
@@ -308,9 +263,12 @@ START_TEST(events_do_not_depend_on_the_blocks_and_keep_their_distance)
   const Event* last[256] = {NULL};
   for (const Event* event = s->out.at; event < s->out.at + s->out.count; ++event) {
     const Event* const before = last[event->bytes[0]];
+    if (before && receive(0, event, false) == receive(0, before, false)) {
+      EXPECT(events_hold(&s->in, event), "a value is sent twice, and the input did not repeat it");
+      continue;
+    }
     if (before && event->bytes[0] != NOTE_ON) {
       ck_assert_int_ge(event->frame - before->frame, interval);
-      ck_assert_int_ne(receive(0, event, false), receive(0, before, false));
     }
     last[event->bytes[0]] = event;
   }
@@ -328,7 +286,7 @@ add_tests(TCase* tests)
   tcase_add_loop_test(tests, only_continuous_controllers_are_smoothed, 0, 2);
   tcase_add_test(tests, the_default_is_bend_but_not_pressure);
   tcase_add_test(tests, controls_narrow_it_to_a_channel_or_a_controller);
-  tcase_add_test(tests, a_lane_glides_from_what_passed_while_it_was_not_selected);
+  tcase_add_test(tests, a_controller_glides_from_what_passed_while_it_was_not_selected);
   tcase_add_test(tests, everything_else_passes_byte_for_byte);
   tcase_add_loop_test(tests, bypassed_from_the_start_it_changes_nothing, 0, 2);
   tcase_add_loop_test(tests, pitch_returns_exactly_to_the_centre, 0, 10);
