@@ -4,6 +4,9 @@
 
 #include "common/bypass.h"
 #include "common/controls.h"
+#include "common/fader.h"
+#include "gain_cues.h"
+#include "gain_delay.h"
 #include "gain_kernel.h"
 #include "plugins.h"
 
@@ -15,83 +18,134 @@
 #include <stdlib.h>
 #include <string.h>
 
-/// The plugin's own controls, which follow the shared ones. All audio inputs follow, and then all
-/// audio outputs.
+/// The plugin's own controls. The first three follow the shared ones. Then come all audio inputs,
+/// all audio outputs, `lookahead` and `latency`.
 enum {
   OWN_GAIN,
   OWN_MUTE,
   OWN_DECIBELS,
+  OWN_LOOKAHEAD,
   N_OWN_CONTROLS,
 };
 
 enum {
-  FIRST_AUDIO_PORT = N_SPLIT_CONTROLS + N_OWN_CONTROLS,
-  MAX_CHANNELS = 2,
-  CHUNK = 256, ///< Frames of gain on the stack at a time
+  FIRST_AUDIO_PORT = N_SPLIT_CONTROLS + OWN_LOOKAHEAD,
 };
-
-static const float silence_db = -90.0F;
-static const float max_db = 24.0F;
-static const double max_amplitude = 15.848931924611135; // 10^(24/20)
-static const double db_per_octave = 6.020599913279624;  // 20 log₁₀ 2
 
 typedef struct {
   Controls controls;
   ControlPort ports[N_OWN_CONTROLS];
   const float* in[MAX_CHANNELS];
   float* out[MAX_CHANNELS];
+  float* latency;
   uint32_t n_channels;
   bool started;
   Bypass bypass;
   double wet; ///< 1 when enabled and 0 when bypassed; the fader runs on underneath
+  Fader fader;
   DezipSmoother amplitude;
+
+  // Look-ahead. The delay line's length is the latency.
+  DelayLine delay;
+  CueQueue gain_cues;
+  CueQueue enabled_cues;
+  int64_t now;  ///< Frames that have gone into the delay line
+  Cue memory[]; ///< Both queues' rings, and then the delay line's
 } Gain;
 
-static double
-goal_of(const Gain* self)
+static size_t
+memory_size(uint32_t n_channels, double rate)
 {
-  const float gain_db = self->ports[OWN_GAIN].value;
-  if (gain_db <= silence_db || control_port_is_on(&self->ports[OWN_MUTE])) {
-    return 0.0;
-  }
-  return gain_db < max_db ? exp2((double)gain_db / db_per_octave) : max_amplitude;
+  const uint32_t max_latency = fader_max_latency(rate);
+  return 2 * sizeof(Cue) * (max_latency + 1) +
+         sizeof(float) * delay_floats(n_channels, max_latency);
 }
 
-static DezipSettings
-settings_of(const Gain* self)
+static Fader
+fader_of(const Controls* controls, const ControlPort* own)
 {
-  DezipSettings settings = self->controls.settings;
+  return fader_new(controls->settings, controls->rate, control_port_is_on(&own[OWN_DECIBELS]),
+                   control_port_is_on(&own[OWN_LOOKAHEAD]));
+}
 
-  // The limits keep bow and elastic from inverting the signal. A range of 0 would stand for their
-  // span, so it is replaced by what it means without limits.
-  settings.maximum = max_amplitude;
-  if (settings.range <= 0.0) {
-    settings.range = settings.mode == DEZIP_SLEW ? 1.0 : DEZIP_MAX_VALUE;
+static void
+set_enabled(Gain* self, bool is_enabled)
+{
+  const Controls controls = {.enabled = is_enabled, .rate = self->controls.rate};
+  bypass_switch(&self->bypass, &controls, self->started);
+  self->wet = self->started ? self->wet : is_enabled;
+}
+
+/// Whether changes wait in the queues. The first block starts where it is told.
+static bool
+is_looking_ahead(const Gain* self)
+{
+  return self->delay.length && self->started;
+}
+
+static void
+follow_settings(Gain* self)
+{
+  const bool is_enabled = self->controls.enabled;
+  self->fader = fader_of(&self->controls, self->ports);
+  dezip_configure(&self->amplitude, self->fader.settings);
+  (self->started ? delay_set_length : delay_start)(&self->delay, fader_latency(&self->fader));
+
+  if (!is_looking_ahead(self)) {
+    set_enabled(self, is_enabled);
+    cues_reset(&self->enabled_cues, is_enabled);
+  } else if (is_enabled != (self->enabled_cues.value > 0.0F)) {
+    const double half_of_fade = fmin(self->controls.rate / 400.0, self->delay.length);
+    cues_add(&self->enabled_cues, self->now, is_enabled, (uint32_t)half_of_fade);
+  }
+}
+
+static void
+follow_gain(Gain* self)
+{
+  const bool is_muted = control_port_is_on(&self->ports[OWN_MUTE]);
+  const float gain_db = is_muted ? FADER_SILENCE_DB : self->ports[OWN_GAIN].value;
+  const double goal = fader_amplitude(gain_db);
+
+  if (!is_looking_ahead(self)) {
+    dezip_set_goal(&self->amplitude, goal);
+    cues_reset(&self->gain_cues, gain_db);
+    return;
   }
 
-  if (control_port_is_on(&self->ports[OWN_DECIBELS])) {
-    settings.scale = DEZIP_SCALE_LOGARITHMIC;
-    settings.range /= db_per_octave;
+  const double last_goal = fader_amplitude(self->gain_cues.value);
+  if (goal != last_goal) {
+    cues_add(&self->gain_cues, self->now, gain_db, fader_lead(&self->fader, last_goal, goal));
   }
-  return settings;
 }
 
 static void
 read_controls(Gain* self)
 {
-  const bool was_decibels = control_port_is_on(&self->ports[OWN_DECIBELS]);
-  const bool controls_changed = controls_poll(&self->controls) || !self->started;
-  const bool own_changed = control_ports_poll(self->ports, N_OWN_CONTROLS) || !self->started;
+  const bool switched = control_ports_poll(&self->ports[OWN_MUTE], N_OWN_CONTROLS - OWN_MUTE);
+  const bool changed = controls_poll(&self->controls) || switched || !self->started;
+  if (changed) {
+    follow_settings(self);
+  }
+  if (control_port_read(&self->ports[OWN_GAIN]) || changed) {
+    follow_gain(self);
+    self->started = true;
+  }
+}
 
-  if (controls_changed || was_decibels != control_port_is_on(&self->ports[OWN_DECIBELS])) {
-    dezip_configure(&self->amplitude, settings_of(self));
-    bypass_switch(&self->bypass, &self->controls, self->started);
-    self->wet = self->started ? self->wet : self->controls.enabled;
+/// Starts the moves that are due, and returns the frames until the next is, up to `limit`.
+static uint32_t
+follow_cues(Gain* self, uint32_t limit)
+{
+  const int64_t heard = self->now - self->delay.length;
+  float value = 0.0F;
+  if (cues_take(&self->gain_cues, heard, &value)) {
+    dezip_set_goal(&self->amplitude, fader_amplitude(value));
   }
-  if (own_changed) {
-    dezip_set_goal(&self->amplitude, goal_of(self));
+  if (cues_take(&self->enabled_cues, heard, &value)) {
+    set_enabled(self, value > 0.0F);
   }
-  self->started = true;
+  return cues_wait(&self->enabled_cues, heard, cues_wait(&self->gain_cues, heard, limit));
 }
 
 /// Writes the gain of the next `n_frames`, at most CHUNK.
@@ -99,14 +153,14 @@ static void
 render_gains(Gain* self, float* gains, uint32_t n_frames)
 {
   dezip_render(&self->amplitude, self->controls.rate, gains, n_frames);
-  if (self->controls.enabled && !bypass_is_fading(&self->bypass)) {
+  if (self->bypass.is_enabled && !bypass_is_fading(&self->bypass)) {
     return;
   }
 
   // This form is exact at both ends, so it does not matter in which block the fade ends.
   for (uint32_t i = 0; i < n_frames; ++i) {
     if (bypass_is_fading(&self->bypass)) {
-      self->wet = bypass_fade(self->wet, self->controls.enabled, bypass_advance(&self->bypass, 1));
+      self->wet = bypass_fade(self->wet, self->bypass.is_enabled, bypass_advance(&self->bypass, 1));
     }
     gains[i] = gains[i] * (float)self->wet + (1.0F - (float)self->wet);
   }
@@ -118,7 +172,7 @@ rests_at_unity(const Gain* self)
   if (bypass_is_fading(&self->bypass)) {
     return false;
   }
-  return !self->controls.enabled ||
+  return !self->bypass.is_enabled ||
          (!dezip_is_moving(&self->amplitude) && dezip_goal(&self->amplitude) == 1.0);
 }
 
@@ -151,10 +205,15 @@ run_chunk(Gain* self, uint32_t offset, uint32_t n_frames)
     self->in[1] ? self->in[1] + offset : NULL,
   };
 
-  // The left output is written first, and a host may have put the right input there.
-  float right[CHUNK];
-  if (in[1] && self->in[1] == self->out[0]) {
-    in[1] = memcpy(right, in[1], n_frames * sizeof(float));
+  float copies[MAX_CHANNELS][CHUNK];
+  if (!delay_is_idle(&self->delay)) {
+    delay_run(&self->delay, in, copies, n_frames);
+    self->now += n_frames;
+    in[0] = copies[0];
+    in[1] = copies[1];
+  } else if (in[1] && self->in[1] == self->out[0]) {
+    // The left output is written first, and a host may have put the right input there.
+    in[1] = memcpy(copies[1], in[1], n_frames * sizeof(float));
   }
 
   for (int c = 0; c < MAX_CHANNELS; ++c) {
@@ -173,11 +232,13 @@ instantiate(const LV2_Descriptor* descriptor,
   (void)bundle_path;
   (void)features;
 
-  Gain* const self = controls_accept_rate(rate) ? calloc(1, sizeof(Gain)) : NULL;
+  const uint32_t n_channels = descriptor == &gain_stereo_descriptor ? 2 : 1;
+  Gain* const self =
+    controls_accept_rate(rate) ? calloc(1, sizeof(Gain) + memory_size(n_channels, rate)) : NULL;
   if (self) {
     controls_init(&self->controls, rate);
     control_ports_init(self->ports, N_OWN_CONTROLS, (float[N_OWN_CONTROLS]){0.0F});
-    self->n_channels = descriptor == &gain_stereo_descriptor ? 2 : 1;
+    self->n_channels = n_channels;
   }
   return self;
 }
@@ -186,6 +247,7 @@ static void
 connect_port(LV2_Handle instance, uint32_t port, void* data)
 {
   Gain* const self = instance;
+  const uint32_t lookahead_port = FIRST_AUDIO_PORT + 2 * self->n_channels;
 
   if (port < N_SPLIT_CONTROLS) {
     controls_connect(&self->controls, port, data);
@@ -193,8 +255,12 @@ connect_port(LV2_Handle instance, uint32_t port, void* data)
     control_port_connect(&self->ports[port - N_SPLIT_CONTROLS], data);
   } else if (port < FIRST_AUDIO_PORT + self->n_channels) {
     self->in[port - FIRST_AUDIO_PORT] = data;
-  } else if (port < FIRST_AUDIO_PORT + 2 * self->n_channels) {
+  } else if (port < lookahead_port) {
     self->out[port - FIRST_AUDIO_PORT - self->n_channels] = data;
+  } else if (port == lookahead_port) {
+    control_port_connect(&self->ports[OWN_LOOKAHEAD], data);
+  } else if (port == lookahead_port + 1) {
+    self->latency = data;
   }
 }
 
@@ -203,9 +269,31 @@ activate(LV2_Handle instance)
 {
   Gain* const self = instance;
 
-  dezip_init(&self->amplitude, settings_of(self));
+  dezip_init(&self->amplitude, self->fader.settings);
   self->bypass.n_left = 0.0;
   self->started = false;
+
+  // Clearing the queues too maps their pages, so that run() takes no fault.
+  const double rate = self->controls.rate;
+  const uint32_t n_cues = fader_max_latency(rate) + 1;
+  memset(self->memory, 0, memory_size(self->n_channels, rate));
+  self->gain_cues = (CueQueue){.ring = self->memory, .size = n_cues};
+  self->enabled_cues = (CueQueue){.ring = self->gain_cues.ring + n_cues, .size = n_cues};
+  self->delay = delay_new((float*)(self->enabled_cues.ring + n_cues), self->n_channels,
+                          fader_max_latency(rate), rate);
+}
+
+/// A host may run no frames to ask for the latency. That must change nothing, so it reads copies.
+static uint32_t
+peek_latency(const Gain* self)
+{
+  Controls controls = self->controls;
+  ControlPort own[N_OWN_CONTROLS];
+  memcpy(own, self->ports, sizeof(own));
+  controls_poll(&controls);
+  control_ports_poll(own, N_OWN_CONTROLS);
+  const Fader fader = fader_of(&controls, own);
+  return fader_latency(&fader);
 }
 
 static void
@@ -217,9 +305,13 @@ run(LV2_Handle instance, uint32_t n_frames)
     read_controls(self);
   }
   for (uint32_t done = 0; done < n_frames;) {
-    const uint32_t n = n_frames - done < CHUNK ? n_frames - done : CHUNK;
+    const uint32_t limit = n_frames - done < CHUNK ? n_frames - done : CHUNK;
+    const uint32_t n = self->delay.length ? follow_cues(self, limit) : limit;
     run_chunk(self, done, n);
     done += n;
+  }
+  if (self->latency) {
+    *self->latency = (float)(n_frames ? self->delay.length : peek_latency(self));
   }
 }
 

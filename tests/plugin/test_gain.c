@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: ISC
 
-// What the gain plugins do to audio. tests/plugin/gain_midi_laws holds them to the laws.
+// What the gain plugins do to audio. tests/core/laws holds them to the laws.
 
 #include "random.h"
 #include "render/measure/zipper.h"
