@@ -2,156 +2,324 @@
 
 #include "formats/audio/audio_in.h"
 
+#include "formats/audio/audio_format.h"
+#include "formats/audio/ogg.h"
 #include "formats/automation/automation.h"
 #include "support/report.h"
 
-#include <errno.h>
-#include <stdlib.h>
+#include <inttypes.h>
 #include <string.h>
-#include <sys/stat.h>
 
 enum {
-  LOG_SIZE = 16384,
+  PROBE_SIZE = 4096,   ///< Bytes of audio that libsndfile is shown along with a pipe's header
+  FLAC_LENGTH_AT = 22, ///< The low 32 bits of it
 };
 
-static const long long least_placeholder = 0x7E000000;
-
-/// Programs that write to a pipe cannot know the size, and leave a number just under 2^31 or 2^32.
 static bool
-is_placeholder(long long size)
+report_unreadable(const AudioIn* in)
 {
-  return (size >= least_placeholder && size <= 0x80000100) ||
-         (size >= 0xFFFFF000 && size <= 0xFFFFFFFF) || size >= 1LL << 60U;
+  const bool is_damaged = sf_error(NULL) == SF_ERR_MALFORMED_FILE;
+  return source_check(&in->source) &&
+         report_error_at(in->name, 0, "%s: %s",
+                         is_damaged ? "the file is cut off or damaged" : "cannot read it as audio",
+                         sf_strerror(NULL));
 }
 
-/// Returns the bytes that a line of the log, "data : 96000 (should be 4056)", says are missing.
-static long long
-missing_by_line(const char* line)
+static void
+set_view(AudioIn* in, uint64_t start, uint64_t size)
 {
-  static const char phrase[] = " (should be ";
+  g_clear_pointer(&in->file, sf_close);
+  in->view = (View){.source = &in->source, .start = start, .size = size};
+}
 
-  // Writers often get the size of the whole wrong by the size of its own header.
-  static const struct {
-    const char* name;
-    long long slack;
-  } chunks[] = {{"data", 1},  {"SSND", 1},  {"Data Size", 1}, {"RIFF", 64},
-                {"RIFX", 64}, {"FORM", 64}, {"riff", 64},     {"Riff size", 64}};
+/// Opens the file up to `end`, with the size of its audio in its header as dezip has found it.
+static bool
+open_corrected(AudioIn* in, uint64_t end, uint64_t audio_size)
+{
+  const Container* const container = &in->container;
+  set_view(in, container->start, end - container->start);
 
-  line += strspn(line, " ");
-  for (size_t i = 0; i < sizeof(chunks) / sizeof(chunks[0]); ++i) {
-    const size_t length = strlen(chunks[i].name);
-    if (!strncmp(line, chunks[i].name, length)) {
-      char* end = NULL;
-      const long long declared = strtoll(line + length + strspn(line + length, " :"), &end, 10);
-      if (!strncmp(end, phrase, strlen(phrase)) && declared > 0 && !is_placeholder(declared)) {
-        const long long actual = strtoll(end + strlen(phrase), NULL, 10);
-        return actual >= 0 && declared - actual > chunks[i].slack ? declared - actual : 0;
-      }
-    }
+  g_autoptr(GString) patch = g_string_new(NULL);
+  if (container->kind == CONTAINER_WAV || container->kind == CONTAINER_CAF) {
+    const bool is_caf = container->kind == CONTAINER_CAF;
+    in->view.patch_at = container->audio_chunk + 4;
+    (container->is_big_endian ? put_big : put_little)(
+      patch, is_caf ? audio_size + 4 : MIN(audio_size, UINT32_MAX), is_caf ? 8 : 4);
+  } else if (container->kind == CONTAINER_FLAC) {
+    // With no length, libsndfile decodes all that there is, and the length can be checked.
+    in->view.patch_at = container->start + FLAC_LENGTH_AT;
+    put_big(patch, 0, 4);
   }
-  return 0;
+  in->view.patch_size = patch->len;
+  memcpy(in->view.patch, patch->str, patch->len);
+
+  in->info = (SF_INFO){0};
+  in->file = view_open(&in->view, &in->info);
+  return in->file;
+}
+
+/// Opens plain samples without their header, so that libsndfile has no length to believe.
+static bool
+open_samples(AudioIn* in)
+{
+  const Container* const container = &in->container;
+  const bool is_swapped = sf_command(in->file, SFC_RAW_DATA_NEEDS_ENDSWAP, NULL, 0);
+  const bool is_big_endian = is_swapped != (G_BYTE_ORDER == G_BIG_ENDIAN);
+  SF_INFO raw = in->info;
+  raw.format = SF_FORMAT_RAW | (raw.format & SF_FORMAT_SUBMASK) |
+               (is_big_endian ? SF_ENDIAN_BIG : SF_ENDIAN_LITTLE);
+
+  set_view(in, container->audio_start, container->audio_size);
+  in->source.is_streamed = true;
+  in->file = view_open(&in->view, &raw);
+  in->n_expected = container->audio_size < UNKNOWN_SIZE ? (uint64_t)raw.frames : 0;
+  return in->file || report_unreadable(in);
 }
 
 static bool
-log_says(const AudioIn* in, const char* words)
+open_mpeg(AudioIn* in)
 {
-  char log[LOG_SIZE] = "";
-  sf_command(in->file, SFC_GET_LOG_INFO, log, sizeof(log));
-  return strstr(log, words);
+  set_view(in, in->container.audio_start, in->container.audio_size);
+  const bool ok = mpeg_open(&in->mpeg, &in->view, &in->info);
+  in->n_expected = (uint64_t)in->info.frames;
+  in->kbps = in->mpeg.kbps;
+  in->is_constant_rate = in->mpeg.is_constant;
+  return ok;
 }
 
-/// An Ogg file shows this when it is opened, or else when its last page has been read.
+/// Opens the next stream of a chain, since libsndfile stops at the end of the first.
 static bool
-check_end_mark(const AudioIn* in)
+open_ogg_stream(AudioIn* in, uint64_t start)
 {
-  return !(log_says(in, "end-of-stream bit") || log_says(in, "ended unexpectedly")) ||
-         report_error_at(in->name, 0, "the file is cut off: its stream has no end mark");
-}
+  const uint64_t end = g_array_index(in->stream_ends, uint64_t, 0);
+  g_array_remove_index(in->stream_ends, 0);
+  set_view(in, start, end - start);
 
-/// libsndfile reads what is left of a cut-off file as if it were whole, and tells only its log.
-static bool
-check_sizes(const AudioIn* in)
-{
-  char log[LOG_SIZE] = "";
-  sf_command(in->file, SFC_GET_LOG_INFO, log, sizeof(log));
-  for (const char* line = log; *line; line += strspn(line, "\n")) {
-    const long long missing = missing_by_line(line);
-    if (missing) {
-      return report_error_at(in->name, 0, "the file is cut off: %lld bytes are missing", missing);
-    }
-    line += strcspn(line, "\n");
+  SF_INFO info = {0};
+  in->file = view_open(&in->view, &info);
+  if (!in->file) {
+    return report_unreadable(in);
   }
+  in->info = in->info.format ? in->info : info;
+  return (info.samplerate == in->info.samplerate && info.channels == in->info.channels) ||
+         report_error_at(in->name, 0, "the sample rate or the channels change in mid-file");
+}
+
+static bool
+open_ogg(AudioIn* in)
+{
+  in->stream_ends = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+  ogg_read_headers(&in->container, &in->source);
+  if (!ogg_scan(&in->container, &in->source, in->stream_ends) ||
+      !open_ogg_stream(in, in->container.start)) {
+    return false;
+  }
+
+  Bytes first = chunks_find(in->container.chunks, ID_IDENTIFICATION, false);
+  const bool is_vorbis = bytes_start_with(bytes_take(&first, 20), "\1vorbis");
+  const uint64_t nominal = is_vorbis ? bytes_number(&first, 4) : 0;
+  const double seconds = (double)MAX(in->info.frames, 1) / in->info.samplerate;
+  const uint64_t n_bytes = in->view.start + in->view.size - in->container.audio_start;
+  in->is_constant_rate = nominal && nominal < INT32_MAX;
+  in->kbps = (in->is_constant_rate ? (double)nominal : 8.0 * (double)n_bytes / seconds) / 1000.0;
+  in->n_expected =
+    in->stream_ends->len || in->info.frames == SF_COUNT_MAX ? 0 : (uint64_t)in->info.frames;
   return true;
 }
 
 static bool
-knows_length(const AudioIn* in)
+open_whole(AudioIn* in, const char* path)
 {
-  // An MP3 file's is an estimate, unless the header that declares a varying bit rate gave it.
-  const SF_INFO* const info = &in->info;
-  const bool is_mp3 = (info->format & SF_FORMAT_TYPEMASK) == SF_FORMAT_MPEG;
-  if ((is_mp3 && log_says(in, ": constant")) || info->frames >= SF_COUNT_MAX / 2) {
-    return false;
+  Container* const container = &in->container;
+  if (container->kind == CONTAINER_MPEG) {
+    return open_mpeg(in);
+  }
+  if (container->kind == CONTAINER_OGG) {
+    return open_ogg(in);
   }
 
-  // A pipe's is believed if it is too small to be a placeholder, even for the widest samples.
-  return info->seekable || info->frames < least_placeholder / 8 / info->channels;
+  // libsndfile knows files with no header, such as .vox and .gsm, by their names.
+  const uint64_t end = container->kind == CONTAINER_FLAC
+                         ? container->audio_start + container->audio_size
+                         : in->source.size;
+  if (!open_corrected(in, end, container->audio_size) && container->kind == CONTAINER_OTHER &&
+      g_file_test(path, G_FILE_TEST_IS_REGULAR) && strcmp(path, "-") != 0) {
+    in->file = sf_open(path, SFM_READ, &in->info);
+  }
+  if (!in->file) {
+    return report_unreadable(in);
+  }
+
+  if (container->kind == CONTAINER_FLAC) {
+    Bytes fields = chunks_find(container->chunks, "STREAMINFO", true);
+    bytes_take(&fields, 13);
+    in->n_expected = bytes_number(&fields, 5) & 0xFFFFFFFFFU;
+    return true;
+  }
+  in->has_loops = container->kind == CONTAINER_AIFF &&
+                  sf_command(in->file, SFC_GET_INSTRUMENT, &in->loops, sizeof(in->loops));
+  if ((in->info.format & SF_FORMAT_SUBMASK) >= SF_FORMAT_MPEG_LAYER_I) {
+    return open_mpeg(in);
+  }
+  if (container->kind != CONTAINER_OTHER && audio_format_is_plain(in->info.format)) {
+    return open_samples(in);
+  }
+  in->n_expected = in->info.frames < SF_COUNT_MAX / 2 ? (uint64_t)in->info.frames : 0;
+  return true;
+}
+
+/// Plain samples are played as they come. Anything else waits for the end of the pipe.
+static bool
+open_decoder(AudioIn* in, const char* path)
+{
+  Container* const container = &in->container;
+  Source* const source = &in->source;
+  if (source->pipe && (container->kind <= CONTAINER_AU || container->kind == CONTAINER_OTHER)) {
+    source_has(source, container->audio_start + PROBE_SIZE);
+    const uint64_t size =
+      MIN(container->audio_size, source->size - MIN(source->size, container->audio_start));
+    if (open_corrected(in, container->audio_start + size, size) &&
+        container->kind != CONTAINER_OTHER && audio_format_is_plain(in->info.format)) {
+      in->is_tail_unread = true;
+      return open_samples(in);
+    }
+    if (!in->file && sf_error(NULL) == SF_ERR_UNRECOGNISED_FORMAT) {
+      return report_unreadable(in);
+    }
+  }
+  return container_read_tail(container, source) && open_whole(in, path);
+}
+
+static bool
+check_length(const AudioIn* in, uint64_t n_frames)
+{
+  return n_frames <= (uint64_t)MAX_SECONDS * (uint64_t)in->info.samplerate ||
+         report_error_at(in->name, 0, "the audio is over the limit of %d hours", MAX_HOURS);
 }
 
 bool
 audio_in_open(AudioIn* in, const char* path)
 {
-  const bool is_stdin = !strcmp(path, "-");
-  *in = (AudioIn){.name = is_stdin ? "<stdin>" : path};
-
-  struct stat status;
-  if (!is_stdin && (stat(path, &status) || S_ISDIR(status.st_mode))) {
-    return report_error_at(path, 0, "%s", strerror(stat(path, &status) ? errno : EISDIR));
+  *in = (AudioIn){0};
+  if (!source_open(&in->source, path)) {
+    return false;
   }
 
-  in->file = sf_open(path, SFM_READ, &in->info);
-  if (!in->file) {
-    const bool is_damaged = sf_error(NULL) == SF_ERR_MALFORMED_FILE;
-    return report_error_at(
-      in->name, 0, "%s: %s",
-      is_damaged ? "the file is cut off or damaged" : "cannot read it as audio", sf_strerror(NULL));
+  in->name = in->source.name;
+  container_read_head(&in->container, &in->source);
+  if (!open_decoder(in, path)) {
+    return false;
   }
+  in->info.frames = (sf_count_t)in->n_expected;
+  in->speakers = speakers_read(&in->container, &in->info, &in->order);
+  return check_length(in, in->n_expected);
+}
 
-  in->n_expected = knows_length(in) ? (uint64_t)in->info.frames : 0;
-  if (in->n_expected > (uint64_t)MAX_SECONDS * (uint64_t)in->info.samplerate) {
-    return report_error_at(in->name, 0, "the audio is over the limit of %d hours", MAX_HOURS);
-  }
-  return !in->info.seekable || (check_sizes(in) && check_end_mark(in));
+void
+audio_in_silence(AudioIn* in, int rate, int n_channels, uint64_t n_frames)
+{
+  *in = (AudioIn){.name = "silence",
+                  .info = {.samplerate = rate, .channels = n_channels},
+                  .n_expected = n_frames,
+                  .speakers = {.mask = speakers_usual_mask(n_channels)},
+                  .container = {.kind = CONTAINER_OTHER, .chunks = chunks_new()}};
 }
 
 void
 audio_in_close(AudioIn* in)
 {
-  if (in->file) {
-    sf_close(in->file);
+  g_clear_pointer(&in->file, sf_close);
+  g_clear_pointer(&in->stream_ends, g_array_unref);
+  mpeg_close(&in->mpeg);
+  container_clear(&in->container);
+  source_close(&in->source);
+}
+
+/// Returns how many frames there were, or reports a fault and returns -1.
+static sf_count_t
+decode(AudioIn* in, float* frames, sf_count_t n_frames)
+{
+  if (in->mpeg.handle) {
+    return mpeg_read(&in->mpeg, frames, (size_t)n_frames);
   }
+
+  sf_count_t n_read = sf_readf_float(in->file, frames, n_frames);
+  while (n_read < n_frames && !sf_error(in->file) && in->stream_ends && in->stream_ends->len) {
+    if (!open_ogg_stream(in, in->view.start + in->view.size)) {
+      return -1;
+    }
+    n_read += sf_readf_float(in->file, frames + n_read * in->info.channels, n_frames - n_read);
+  }
+
+  // What follows all the audio that was promised is no damage to it.
+  const uint64_t end = in->n_read + (uint64_t)n_read;
+  if (sf_error(in->file) && (!in->n_expected || end != in->n_expected)) {
+    report_error_at(in->name, 0, "the file is cut off or damaged at %.3f s: %s",
+                    (double)end / in->info.samplerate, sf_strerror(in->file));
+    return -1;
+  }
+  return n_read;
+}
+
+/// Returns the most bytes that a stream with no audio in it may take.
+static uint64_t
+overhead(ContainerKind kind)
+{
+  return kind == CONTAINER_OGG ? 256 : kind == CONTAINER_MPEG || kind == CONTAINER_OTHER ? 4096 : 0;
+}
+
+static bool
+check_end(AudioIn* in)
+{
+  Container* const container = &in->container;
+  const double rate = in->info.samplerate;
+  in->source.is_streamed = false;
+  if (!source_check(&in->source)) {
+    return false;
+  }
+
+  // The pages of Ogg and the frames of MP3 were counted at the start.
+  if (in->n_read < in->n_expected && !in->stream_ends && !in->mpeg.handle) {
+    return report_error_at(in->name, 0, "the file is cut off at %.3f s of %.3f s",
+                           (double)in->n_read / rate, (double)in->n_expected / rate);
+  }
+  if (in->is_tail_unread && !container_read_tail(container, &in->source)) {
+    return false;
+  }
+
+  const uint64_t n_bytes = container->audio_size + container->n_stray;
+  if (!in->n_read && n_bytes > overhead(container->kind)) {
+    return report_error_at(
+      in->name, 0, "the file is damaged: none of its %" PRIu64 " bytes of audio can be decoded",
+      n_bytes);
+  }
+  if (container->n_stray) {
+    report_warning("%s has %" PRIu64
+                   " bytes after the %.3f s of audio that its header states; they are left out",
+                   in->name, container->n_stray, (double)in->n_read / rate);
+  }
+  return true;
 }
 
 bool
 audio_in_read(AudioIn* in, float* frames, uint32_t n_frames)
 {
-  const size_t n_channels = (size_t)in->info.channels;
-  const bool was_done = in->is_done;
-  const size_t n_read = was_done ? 0 : (size_t)sf_readf_float(in->file, frames, n_frames);
-  memset(frames + n_read * n_channels, 0, (n_frames - n_read) * n_channels * sizeof(float));
-  in->n_read += n_read;
-  in->is_done = n_read < n_frames;
+  const bool has_file = in->info.format && !in->is_done;
+  const sf_count_t n_decoded = has_file ? decode(in, frames, n_frames) : 0;
+  if (n_decoded < 0) {
+    return false;
+  }
 
-  const double rate = in->info.samplerate;
-  if (sf_error(in->file)) {
-    return report_error_at(in->name, 0, "the file is cut off or damaged at %.3f s: %s",
-                           (double)in->n_read / rate, sf_strerror(in->file));
+  const size_t n_channels = (size_t)in->info.channels;
+  if (in->order.n_channels) {
+    reorder(&in->order, frames, n_channels, frames, (size_t)n_decoded);
   }
-  if (in->is_done == was_done) {
-    return true;
-  }
-  return in->n_read >= in->n_expected
-           ? check_end_mark(in)
-           : report_error_at(in->name, 0, "the file is cut off at %.3f s of %.3f s",
-                             (double)in->n_read / rate, (double)in->n_expected / rate);
+  memset(frames + (size_t)n_decoded * n_channels, 0,
+         (n_frames - (size_t)n_decoded) * n_channels * sizeof(float));
+
+  const uint64_t n_read =
+    in->info.format ? (uint64_t)n_decoded : MIN(n_frames, in->n_expected - in->n_read);
+  in->n_read += n_read;
+  in->is_done = in->is_done || n_read < n_frames;
+  return !has_file || (check_length(in, in->n_read) && (!in->is_done || check_end(in)));
 }

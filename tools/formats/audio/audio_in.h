@@ -5,23 +5,46 @@
 #ifndef DEZIP_FORMATS_AUDIO_AUDIO_IN_H
 #define DEZIP_FORMATS_AUDIO_AUDIO_IN_H
 
+#include "formats/audio/container.h"
+#include "formats/audio/mpeg.h"
+#include "formats/audio/speakers.h"
+
 #include <sndfile.h>
 
 #include <stdbool.h>
 #include <stdint.h>
 
+/// It has to stay where it is from opening to closing.
 typedef struct {
   const char* name;
-  SNDFILE* file;
-  SF_INFO info;
+  SF_INFO info;        ///< Its rate, its channels, and its format, which is 0 for silence
   uint64_t n_expected; ///< Frames, or 0 if that is not known
   uint64_t n_read;
   bool is_done;
+
+  Speakers speakers;
+  SF_INSTRUMENT loops; ///< Of an AIFF file
+  bool has_loops;
+  double kbps;           ///< Of a lossy file, or 0
+  bool is_constant_rate; ///< Or a nominal one, rather than an average
+
+  Source source;
+  Container container;
+  View view;
+  SNDFILE* file;
+  Mpeg mpeg;
+  GArray* stream_ends; ///< Of the streams of an Ogg file that are still to be read
+  ChannelOrder order;
+  bool is_tail_unread; ///< It is a pipe, and what follows the audio has yet to come
 } AudioIn;
 
 /// "-" is standard input. Close it whether or not this succeeds.
 bool
 audio_in_open(AudioIn* in, const char* path);
+
+/// Makes an input that has no file, and `n_frames` of silence.
+void
+audio_in_silence(AudioIn* in, int rate, int n_channels, uint64_t n_frames);
 
 void
 audio_in_close(AudioIn* in);

@@ -3,6 +3,8 @@
 #include "formats/audio/audio_out.h"
 
 #include "formats/audio/audio_format.h"
+#include "formats/audio/bitrate.h"
+#include "formats/audio/header.h"
 #include "support/report.h"
 
 #include <glib.h>
@@ -26,43 +28,69 @@ report_failure(const AudioOut* out, const char* message)
   return output_report(&out->output, disk_failed() ? strerror(errno) : message);
 }
 
-static void
-copy_chunk(SNDFILE* from, SNDFILE* to, int get, int set, size_t size)
+/// Ogg has one layout for each number of channels, so a speaker may need silent ones beside it.
+static bool
+fit_speakers(AudioOut* out, const char* path)
 {
-  void* const chunk = g_malloc0(size);
-  if (sf_command(from, get, chunk, (int)size) == SF_TRUE) {
-    sf_command(to, set, chunk, (int)size);
-  }
-  free(chunk);
-}
-
-static void
-copy_tags(const AudioIn* in, SNDFILE* to)
-{
-  for (int tag = SF_STR_FIRST; tag <= SF_STR_LAST; ++tag) {
-    const char* const text = sf_get_string(in->file, tag);
-    if (text && *text && tag != SF_STR_SOFTWARE) {
-      sf_set_string(to, tag, text);
+  const Speakers speakers = out->in->speakers;
+  const int n_channels = out->info.channels;
+  const ContainerKind kind = out->destination.kind;
+  const bool has_all = __builtin_popcount(speakers.mask) == n_channels;
+  const bool is_usual = speakers_are_usual(speakers, n_channels);
+  if (kind == CONTAINER_OGG && n_channels > 2 && has_all && !speakers.is_ambisonic) {
+    if (!speakers_fit_ogg(speakers, &out->order)) {
+      return report_error("%s has no place for the input's speakers (mask 0x%X); use .flac or .wav",
+                          path, speakers.mask);
     }
+    out->info.channels = (int)out->order.n_channels;
+    if (out->info.channels != n_channels) {
+      report_warning(
+        "%s cannot have just the input's %d speakers, so it gets %d more that are silent", path,
+        n_channels, out->info.channels - n_channels);
+    }
+    return true;
   }
 
-  copy_chunk(in->file, to, SFC_GET_CHANNEL_MAP_INFO, SFC_SET_CHANNEL_MAP_INFO,
-             (size_t)in->info.channels * sizeof(int));
-  copy_chunk(in->file, to, SFC_GET_BROADCAST_INFO, SFC_SET_BROADCAST_INFO,
-             sizeof(SF_BROADCAST_INFO));
-  copy_chunk(in->file, to, SFC_GET_INSTRUMENT, SFC_SET_INSTRUMENT, sizeof(SF_INSTRUMENT));
-  copy_chunk(in->file, to, SFC_GET_CUE, SFC_SET_CUE, sizeof(SF_CUES));
+  const bool has_mask =
+    kind == CONTAINER_FLAC || (kind <= CONTAINER_W64 && out->destination.has_plain_samples);
+  const bool has_layout =
+    (kind == CONTAINER_AIFF || kind == CONTAINER_CAF) && (has_all || !speakers.mask);
+  if (speakers.is_ambisonic && !(has_mask && kind != CONTAINER_FLAC) &&
+      !(has_layout && n_channels == 4)) {
+    report_warning("%s leaves out the mark that says its channels are ambisonic", path);
+  } else if (kind == CONTAINER_OGG && !speakers.mask && speakers_usual_mask(n_channels) &&
+             !is_usual) {
+    report_warning("%s cannot say that its %d channels are for no speakers; they are coded and "
+                   "played as surround",
+                   path, n_channels);
+  } else if (!is_usual && speakers.mask && !has_mask && !has_layout) {
+    report_warning("%s leaves out which speaker each channel is for; they are in the order of WAV",
+                   path);
+  }
+  return true;
 }
 
-bool
-audio_out_open(AudioOut* out, const char* path, const AudioIn* in, uint64_t n_frames)
+bool(audio_out_open)(AudioOut* out,
+                     const char* path,
+                     AudioIn* in,
+                     uint64_t n_frames,
+                     const AudioOptions* options)
 {
-  *out = (AudioOut){.info = in->info};
-  if (!audio_format_choose(&out->info, path, n_frames) || !output_open(&out->output, path, true)) {
+  *out = (AudioOut){.in = in, .info = in->info};
+  if (!audio_format_choose(&out->info, path, n_frames, options)) {
     return false;
   }
 
-  out->bits = audio_format_bits(out->info.format);
+  const int format = out->info.format;
+  out->bits = audio_format_bits(format);
+  out->destination = (Destination){.kind = audio_format_container(format),
+                                   .speakers = in->speakers,
+                                   .n_channels = in->info.channels,
+                                   .has_plain_samples = audio_format_is_plain(format)};
+  if (!fit_speakers(out, path) || !output_open(&out->output, path, true)) {
+    return false;
+  }
+
   errno = 0;
   out->file = sf_open_fd(fileno(out->output.stream), SFM_WRITE, &out->info, SF_FALSE);
   if (!out->file) {
@@ -71,11 +99,30 @@ audio_out_open(AudioOut* out, const char* path, const AudioIn* in, uint64_t n_fr
   }
 
   // A PEAK chunk has the time of day in it, and the same work should give the same bytes.
-  if ((out->info.format & SF_FORMAT_TYPEMASK) != SF_FORMAT_RF64) {
+  if ((format & SF_FORMAT_TYPEMASK) != SF_FORMAT_RF64) {
     sf_command(out->file, SFC_SET_ADD_PEAK_CHUNK, NULL, SF_FALSE);
   }
-  copy_tags(in, out->file);
-  return true;
+  out->destination.has_loops =
+    in->has_loops && (format & SF_FORMAT_TYPEMASK) == SF_FORMAT_WAV &&
+    sf_command(out->file, SFC_SET_INSTRUMENT, &in->loops, sizeof(in->loops));
+  return !audio_format_has_bitrate(format) || bitrate_set(out->file, &out->info, in, options) ||
+         audio_out_close(out, false);
+}
+
+/// Whether any is over full scale or no number. Floats that are not negative order as their bits
+/// do.
+static bool
+has_any_over(const float* samples, size_t n_samples)
+{
+  static const int32_t one = 0x3F800000;
+
+  int32_t over = 0;
+  for (size_t i = 0; i < n_samples; ++i) {
+    int32_t bits = 0;
+    memcpy(&bits, &samples[i], sizeof(bits));
+    over |= one - (bits & INT32_MAX);
+  }
+  return over < 0;
 }
 
 static void
@@ -83,50 +130,100 @@ inspect(AudioOut* out, float* samples, size_t n_samples)
 {
   for (size_t i = 0; i < n_samples; ++i) {
     const float level = fabsf(samples[i]);
-    if (level <= 1.0F) {
-      continue;
-    }
-
     if (!isfinite(level)) {
       samples[i] = 0.0F;
       ++out->n_broken;
-    } else {
+    } else if (level > 1.0F) {
       out->first_over =
-        out->n_over++ ? out->first_over : out->n_written + i / (size_t)out->info.channels;
+        out->n_over++ ? out->first_over : out->n_written + i / (size_t)out->in->info.channels;
       out->peak = fmaxf(out->peak, level);
     }
   }
 }
 
-/// libsndfile writes floats on another scale than it reads them, which would change every sample.
-static int*
-quantise(const AudioOut* out, const float* samples, size_t n_samples)
+/** Returns a sample as the nearest integer within ±`scale`, for a `scale` of up to 2^31.
+
+    libsndfile writes floats on another scale than it reads them, which would change every sample.
+    Beside 1.5 × 2^52 a double has no fraction, so the sum rounds, and unlike lrint() it vectorises.
+ */
+static inline int32_t
+quantise(float sample, double scale)
 {
-  const double scale = ldexp(1.0, out->bits - 1);
-  const long long step = 1LL << (unsigned)(32 - out->bits);
-  int* const integers = g_new(int, n_samples);
-  for (size_t i = 0; i < n_samples; ++i) {
-    const double level = (double)samples[i] * scale;
-    const double clipped = level < -scale ? -scale : level > scale - 1.0 ? scale - 1.0 : level;
-    integers[i] = (int)(llrint(clipped) * step);
+  const double level = (double)sample * scale;
+  const double raised = level < -scale ? -scale : level;
+  const double sum = (raised > scale - 1.0 ? scale - 1.0 : raised) + 0x1.8p52;
+  uint64_t bits = 0;
+  memcpy(&bits, &sum, sizeof(bits));
+  return (int32_t)(uint32_t)bits;
+}
+
+static sf_count_t
+write_samples(const AudioOut* out, const float* samples, size_t n_samples)
+{
+  if (!out->bits) {
+    return sf_write_float(out->file, samples, (sf_count_t)n_samples);
   }
-  return integers;
+
+  // libsndfile writes shorts as they are, but converts ints 8 kB at a time.
+  const double scale = ldexp(1.0, out->bits - 1);
+  void* const buffer = g_malloc(n_samples * sizeof(int32_t));
+  sf_count_t n_written = 0;
+  if (out->bits == 16) {
+    int16_t* const shorts = buffer;
+    for (size_t i = 0; i < n_samples; ++i) {
+      shorts[i] = (int16_t)quantise(samples[i], scale);
+    }
+    n_written = sf_write_short(out->file, shorts, (sf_count_t)n_samples);
+  } else {
+    int32_t* const ints = buffer;
+    const unsigned shift = 32U - (unsigned)out->bits;
+    for (size_t i = 0; i < n_samples; ++i) {
+      ints[i] = (int32_t)((uint32_t)quantise(samples[i], scale) << shift);
+    }
+    n_written = sf_write_int(out->file, ints, (sf_count_t)n_samples);
+  }
+  g_free(buffer);
+  return n_written;
 }
 
 bool
 audio_out_write(AudioOut* out, float* frames, uint32_t n_frames)
 {
+  const size_t n_channels = (size_t)out->in->info.channels;
+  if (has_any_over(frames, n_frames * n_channels)) {
+    inspect(out, frames, n_frames * n_channels);
+  }
+
   const size_t n_samples = (size_t)n_frames * (size_t)out->info.channels;
-  inspect(out, frames, n_samples);
-  int* const integers = out->bits ? quantise(out, frames, n_samples) : NULL;
+  float* const reordered = out->order.n_channels ? g_new(float, n_samples) : NULL;
+  if (reordered) {
+    reorder(&out->order, frames, n_channels, reordered, n_frames);
+  }
 
   out->n_written += n_frames;
   errno = 0;
-  const sf_count_t n_written = out->bits ? sf_writef_int(out->file, integers, n_frames)
-                                         : sf_writef_float(out->file, frames, n_frames);
-  g_free(integers);
-  return (n_written == n_frames && !sf_error(out->file) && !disk_failed()) ||
-         report_failure(out, sf_strerror(out->file));
+  const sf_count_t n_written = write_samples(out, reordered ? reordered : frames, n_samples);
+  const bool ok = (n_written == (sf_count_t)n_samples && !sf_error(out->file) && !disk_failed()) ||
+                  report_failure(out, sf_strerror(out->file));
+  g_free(reordered);
+  return ok;
+}
+
+/// The metadata waits until now, since a pipe may have some after its audio.
+static bool
+write_metadata(AudioOut* out)
+{
+  Metadata metadata = metadata_new((uint64_t)out->info.samplerate, out->n_written);
+  g_autoptr(GArray) chunks = metadata_convert(&metadata, &out->in->container, &out->destination);
+  const bool ok = header_rewrite(out->output.stream, &out->destination, chunks, out->n_written) ||
+                  output_report(&out->output, strerror(errno));
+  if (ok && metadata.left_out->len) {
+    char* const names = g_strjoinv(", ", (char**)metadata.left_out->pdata);
+    report_warning("%s leaves out %s", out->output.name, names);
+    g_free(names);
+  }
+  metadata_clear(&metadata);
+  return ok;
 }
 
 static void
@@ -153,9 +250,9 @@ audio_out_close(AudioOut* out, bool is_whole)
     is_whole = report_failure(out, sf_error_number(error));
   }
 
-  const bool ok = output_close(&out->output, is_whole);
-  if (ok) {
+  is_whole = is_whole && write_metadata(out);
+  if (is_whole) {
     warn(out);
   }
-  return ok;
+  return output_close(&out->output, is_whole);
 }

@@ -6,6 +6,8 @@
 #define DEZIP_FORMATS_AUDIO_AUDIO_OUT_H
 
 #include "formats/audio/audio_in.h"
+#include "formats/audio/audio_options.h"
+#include "formats/audio/metadata/convert.h"
 #include "support/output.h"
 
 #include <sndfile.h>
@@ -15,9 +17,12 @@
 
 typedef struct {
   Output output;
+  AudioIn* in;
+  Destination destination;
+  ChannelOrder order;
   SNDFILE* file;
-  SF_INFO info;
-  int bits; ///< Of its integer samples, or 0
+  SF_INFO info; ///< Of the file, which may have silent channels added
+  int bits;     ///< Of its integer samples, or 0
   uint64_t n_written;
   uint64_t n_over;     ///< Samples above full scale
   uint64_t first_over; ///< The frame of the first
@@ -25,15 +30,25 @@ typedef struct {
   float peak;
 } AudioOut;
 
-/// Takes the rate, channels, sample format and tags of `in`. `n_frames` is a guess at the length.
+/** Takes the rate, speakers, sample format and metadata of `in`, which has to stay open.
+
+    `n_frames` is a guess at the length. */
 bool
-audio_out_open(AudioOut* out, const char* path, const AudioIn* in, uint64_t n_frames);
+audio_out_open(AudioOut* out,
+               const char* path,
+               AudioIn* in,
+               uint64_t n_frames,
+               const AudioOptions* options);
+
+#define AUDIO_OUT_OPEN(out, path, in, n, options, ...) (audio_out_open)(out, path, in, n, options)
+#define audio_out_open(...) AUDIO_OUT_OPEN(__VA_ARGS__, &(AudioOptions){0}, 0)
 
 /// May change the samples.
 bool
 audio_out_write(AudioOut* out, float* frames, uint32_t n_frames);
 
-/// Puts the file in place and warns of clipping if `is_whole`, and otherwise removes it.
+/// Warns of clipping and of what is left out, and puts the file in place if `is_whole`, and
+/// otherwise removes it.
 bool
 audio_out_close(AudioOut* out, bool is_whole);
 
