@@ -153,18 +153,25 @@ class Releases(LifetimeTest):
             bundle = self.install(folder)
             self.assert_smooths(AMP)
             self.assertEqual(self.home.listed(AMP), [["wrapped", AMP, "Amp", "1 control smoothed"]])
-            played = self.home.play(PREFIX + AMP, "move")
+            played = self.home.play(PREFIX + AMP, "move", "slice")
             facts = self.home.describe(PREFIX + AMP)
             presets = bundle / "presets.ttl"
             [preset] = re.findall("<urn:dezip:wrap-preset:.*>", presets.read_text())
 
             # A project that was saved with it knows it by all of these.
-            self.assertEqual(self.wrap(AMP), bundle)
-            self.assertEqual(self.home.play(PREFIX + AMP, "move"), played)
+            self.home.dezip("wrap", AMP)
+            self.assertEqual(list(self.home.output.iterdir()), [bundle])
+            self.assertEqual(self.home.play(PREFIX + AMP, "move", "slice"), played)
             for fact in facts - self.home.describe(PREFIX + AMP):
-                self.assertRegex(fact, "^plugin (name=|port=dezip_slice (default|minimum|portProp))")
+                self.assertRegex(fact, "^plugin (name=|port=dezip_slice (default|minimum|port))")
             self.assertIn(preset, presets.read_text())
             shutil.rmtree(self.home.output)
+
+    def test_the_stored_format_2_keeps_its_measurement(self):
+        self.install(FORMATS / "2")
+        self.assertEqual(self.home.listed("-c", AMP)[1][7], "slices of 1")
+        self.assertNotEqual(self.home.play(PREFIX + AMP, "move"),
+                            self.home.play(PREFIX + AMP, "move", "slice"))
 
     def test_a_twin_may_have_extra_ports_that_this_release_does_not_know(self):
         bundle = self.wrap(AMP)

@@ -24,7 +24,7 @@ main(int argc, char** argv)
 {
   if (argc < 3 || (!strcmp(argv[1], "zipper") && argc != 6)) {
     fputs("Usage: wrap-trial describe URI\n"
-          "       wrap-trial play URI [move] [jump] [creep] [chop] [soil]\n"
+          "       wrap-trial play URI [move] [jump] [creep] [slice] [chop] [soil]\n"
           "       wrap-trial zipper URI SYMBOL LOW HIGH\n",
           stderr);
     return 2;
@@ -43,6 +43,7 @@ main(int argc, char** argv)
     ok = trial_play(plugin, (Manner){.moves = has_word(argv + 3, "move"),
                                      .jumps = has_word(argv + 3, "jump"),
                                      .creeps = has_word(argv + 3, "creep"),
+                                     .chooses_slice = has_word(argv + 3, "slice"),
                                      .chops = has_word(argv + 3, "chop"),
                                      .soils_stack = has_word(argv + 3, "soil")});
   }

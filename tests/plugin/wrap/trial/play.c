@@ -193,6 +193,14 @@ trial_play(const Plugin* plugin, Manner manner)
                  .n_ports = plugin->n_ports,
                  .manner = manner,
                  .hashes = g_new0(uint64_t, plugin->n_ports)};
+  // Slices that depend on the machine's load would not give the same output twice.
+  float* const freewheel = instance_control(instance, "dezip_freewheel");
+  if (freewheel) {
+    *freewheel = 1.0F;
+  }
+  if (manner.chooses_slice) {
+    *instance_control(instance, "dezip_slice") = SLICE;
+  }
   if (manner.jumps) {
     *instance_control(instance, "dezip_time") = 0.0F;
   }
@@ -201,7 +209,7 @@ trial_play(const Plugin* plugin, Manner manner)
   }
   instance_free(instance);
 
-  // Inputs are left out, since a twin has four more.
+  // Inputs are left out, since a twin has more of them.
   uint64_t hash = 0xCBF29CE484222325U;
   for (uint32_t i = 0; i < self.n_ports; ++i) {
     add_bytes(&hash, &self.hashes[i], self.ports[i].is_input ? 0 : sizeof(uint64_t));

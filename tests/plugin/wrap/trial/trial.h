@@ -14,11 +14,12 @@ enum {
 };
 
 typedef struct {
-  bool moves;       ///< The continuous controls jump about their ranges
-  bool jumps;       ///< A twin's smoothing takes no time
-  bool creeps;      ///< A twin slices, yet no control changes
-  bool chops;       ///< The host itself cuts the blocks on a grid of 8 frames
-  bool soils_stack; ///< A local variable that is read before it is written holds NaN
+  bool moves;         ///< The continuous controls jump about their ranges
+  bool jumps;         ///< A twin's smoothing takes no time
+  bool creeps;        ///< A twin slices, yet no control changes
+  bool chooses_slice; ///< A twin gets slices of 8 frames, whatever was measured
+  bool chops;         ///< The host itself cuts the blocks on a grid of 8 frames
+  bool soils_stack;   ///< A local variable that is read before it is written holds NaN
 } Manner;
 
 /// Prints what a host reads of the description, one fact to a line, in no order.
