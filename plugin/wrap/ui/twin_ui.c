@@ -139,8 +139,8 @@ fail(const TwinUi* ui, const LV2_Feature* const* features, UiFault why)
                       lv2_features_data(features, LV2_LOG__log));
   lv2_log_error(&logger,
                 "dezip: no GUI for the twin of %s: the original %s %s%s. Use the host's generic "
-                "controls, or wrap it again: dezip wrap '%s'\n",
-                ui->plugin_uri, why.subject, why.fault, why.detail, ui->plugin_uri);
+                "controls; if the original has changed, wrap it again.\n",
+                ui->plugin_uri, why.subject, why.fault, why.detail);
   return NULL;
 }
 

@@ -141,12 +141,13 @@ START_TEST(the_default_state_and_presets_are_the_originals)
   instance_run(probe, 64);
   ck_assert_float_eq(probe->controls[PROBE_NUMBER], 7.0F);
 
-  LilvNode* const preset = preset_find(probe->plugin->world, TWIN(PROBE_URI), "Loud");
-  ck_assert(preset && preset_apply(probe->plugin->world, preset, probe));
+  Preset preset;
+  ck_assert(preset_load(&preset, probe->plugin, "Loud"));
+  instance_restore(probe, preset.state);
   instance_run(probe, MAX_BLOCK);
   ck_assert_float_eq(probe->controls[PROBE_NUMBER], 11.0F);
   ck_assert_float_eq(fixture_signal(probe, PROBE_TRACE)[MAX_BLOCK - 1], 0.875F);
-  lilv_node_free(preset);
+  preset_clear(&preset);
   fixture_close(probe);
 }
 END_TEST

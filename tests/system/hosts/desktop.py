@@ -18,6 +18,10 @@ class Picture(NamedTuple):
     def pixels(self) -> list[bytes]:
         return [self.rgb[i:i + 3] for i in range(0, len(self.rgb), 3)]
 
+    def crop(self, x: int, y: int, width: int, height: int) -> Picture:
+        starts = (3 * (row * self.width + x) for row in range(y, y + height))
+        return Picture(width, height, b"".join(self.rgb[i:i + 3 * width] for i in starts))
+
     def difference(self, other: Picture) -> float:
         """Returns the share of pixels that differ, or 1 if the sizes do."""
         if self[:2] != other[:2]:
@@ -64,13 +68,16 @@ class Window(NamedTuple):
         header = re.match(rb"P6\s(\d+) (\d+)\s255\s", ppm)
         return Picture(int(header[1]), int(header[2]), ppm[header.end():])
 
+    def n_colours(self) -> int:
+        return int(self.desktop.run("import", "-silent", "-window", self.id, "-format", "%k",
+                                    "info:"))
+
     def settled_picture(self, n_colours: int = 16) -> Picture:
         """Waits until the window shows so many colours, and holds still for half a second."""
         def look() -> Picture | None:
             before = self.picture()
             time.sleep(0.5)
-            is_settled = self.picture() == before and len(set(before.pixels())) >= n_colours
-            return before if is_settled else None
+            return before if self.n_colours() >= n_colours and self.picture() == before else None
 
         return self.host.wait_for("a settled window", look)
 
@@ -93,22 +100,23 @@ class Desktop(jack.Graph):
         wait_for("the window manager", lambda: self.run("xdotool", "get_desktop", check=False))
         self.start_server()
 
-    def windows(self, title: str = ".") -> list[str]:
-        """Returns the ids of the managed windows on show whose titles match an expression."""
-        found = self.run("xdotool", "search", "--onlyvisible", "--name", title, check=False)
-        managed = re.findall(rb"0x\w+", self.run("xprop", "-root", "_NET_CLIENT_LIST"))
+    def windows(self, pattern: str = ".", by: str = "name") -> list[str]:
+        """Returns the ids of the managed windows on show whose name or class matches."""
+        found = self.run("xdotool", "search", "--onlyvisible", f"--{by}", pattern, check=False)
+        managed = found and re.findall(rb"0x\w+", self.run("xprop", "-root", "_NET_CLIENT_LIST"))
         return [word for word in found.decode().split() if hex(int(word)).encode() in managed]
 
-    def find(self, host: Process, title: str = ".") -> Window:
+    def find(self, host: Process, pattern: str = ".", by: str = "name") -> Window:
         """Waits for a window."""
-        return Window(self, host, host.wait_for("its window", lambda: self.windows(title))[0])
+        return Window(self, host, host.wait_for("its window", lambda: self.windows(pattern, by))[0])
 
     def jalv(self, uri: str, *options: str, program: str = "jalv.gtk3",
              **controls: float) -> Window:
         """Shows a plugin, as the JACK client "plugin". jalv.qt5 takes no options or controls."""
         named = ["-x", "--jack-name", "plugin"] if program == "jalv.gtk3" else []
-        return self.find(self.spawn("stdbuf", "-oL", program, *named, *options,
-                                    *jack.control_options(controls), uri))
+        host = self.spawn("stdbuf", "-oL", program, *named, *options,
+                          *jack.control_options(controls), uri)
+        return self.find(host, "jalv", by="class")
 
     def ardour(self, project: Path) -> Window:
         """Opens a project's file, such as ardour.create() saves, and returns the main window."""

@@ -47,6 +47,10 @@ def control_options(controls: dict[str, float]) -> list[str]:
 class Graph(Processes):
     """Runs one plugin in jalv, as the client "plugin"."""
 
+    # The server then waits for its clients, so that a busy machine loses no period. It also waits
+    # 40 s for one that has crashed.
+    is_synchronous = True
+
     def start_server(self) -> None:
         self._server = f"dezip-test-{os.getpid()}"
         self.environment.update(JACK_DEFAULT_SERVER=self._server, JACK_NO_START_SERVER="1",
@@ -54,8 +58,8 @@ class Graph(Processes):
         self._callbacks: list[object] = []
         self.n_frames = 0  # Since the recorder was connected
 
-        # A synchronous server waits for its clients, so a busy machine loses no period.
-        self.spawn("jackd", "--name", self._server, "--no-realtime", "--sync", "--timeout", 4000,
+        waiting = ["--sync", "--timeout", 4000] if self.is_synchronous else []
+        self.spawn("jackd", "--name", self._server, "--no-realtime", *waiting,
                    "-d", "dummy", "--rate", sound.RATE, "--period", PERIOD)
         self.run("jack_wait", "--wait", "--timeout", 120)
 
@@ -64,7 +68,7 @@ class Graph(Processes):
         self.start_server()
         self._jalv = self.spawn("jalv", "-x", "-n", "plugin", *control_options(controls), uri)
 
-    def _probe(self, peer: str, kind: bytes, flags: int, visit: Callable[[int], None]) -> None:
+    def _probe(self, peer: str, kind: bytes, flags: int, visit: Callable[[int], object]) -> None:
         """Connects a new client to a port of the plugin, to visit its buffer in each period."""
         client = lib.jack_client_open(f"probe-{peer}".encode(), NO_START_SERVER | SERVER_NAME, None,
                                       self._server.encode())
@@ -97,6 +101,12 @@ class Graph(Processes):
 
         self._probe(symbol, AUDIO, PORT_IS_INPUT, visit)
         return samples
+
+    def play_signal(self, symbol: str, period: Sequence[float]) -> None:
+        """Feeds a port the same PERIOD samples over and over."""
+        samples = (ctypes.c_float * PERIOD)(*period)
+        self._probe(symbol, AUDIO, PORT_IS_OUTPUT,
+                    lambda buffer: ctypes.memmove(buffer, samples, ctypes.sizeof(samples)))
 
     def record_midi(self, symbol: str) -> list[Event]:
         """Returns a list that grows with a port's events."""

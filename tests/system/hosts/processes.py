@@ -65,12 +65,12 @@ class Processes(ExitStack):
         self.environment = {"PATH": sound.ENVIRONMENT["PATH"], "LANG": "C.UTF-8",
                             "HOME": str(self.home), "XDG_RUNTIME_DIR": str(self.home),
                             "LV2_PATH": lv2_path}
-        self._n_spawned = 0
+        self.spawned: list[Process] = []
 
     def spawn(self, *command: object, **variables: str) -> Process:
-        self._n_spawned += 1
-        process = Process([str(word) for word in command], self.home / f"{self._n_spawned}.log",
+        process = Process([str(word) for word in command], self.home / f"{len(self.spawned)}.log",
                           env=self.environment | variables, cwd=self.home)
+        self.spawned.append(process)
         self.callback(process.end)
         return process
 

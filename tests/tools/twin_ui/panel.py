@@ -16,7 +16,7 @@ class PanelTest(unittest.TestCase):
 
     def wrap(self, uri=PANEL):
         """Returns the twin's bundle, and keeps the command's warnings in `self.errors`."""
-        self.errors = self.home.dezip("wrap", uri).stderr
+        self.errors = self.home.dezip("wrap", "--no-measure", uri).stderr
         [bundle] = self.home.output.glob(f"dezip-{uri.rpartition(':')[2]}-*.lv2")
         return bundle
 

@@ -127,17 +127,26 @@ class FallBack(PanelTest):
         self.assertEqual(self.host(TWIN, "start", step, "play")[-2:], ["no GUI", "gains 1 1 1 1"])
         self.assertIn(f"the original GUI {cause}", self.errors)
 
+    def remark(self):
+        [(state, _, _, remark)] = self.home.listed(PANEL)
+        self.assertEqual(state, "wrapped")
+        return remark
+
     def test_it_is_deleted(self):
         self.wrap()
         (self.fixture / "x11.so").unlink()
         self.assert_plays_without_gui("is no longer installed")
-        self.assertIn(f"dezip wrap '{PANEL}'", self.errors)
+        self.assertIn("a GUI of the original is no longer installed", self.remark())
         self.assertIn("idle gtk reaches " + PANEL, self.host(TWIN, "start", "open=gtk", "idle"))
 
         self.wrap()
         self.assertIn(f"leaving out the GUI {PANEL}#x11", self.errors)
         self.assertEqual([line.rpartition("#")[2] for line in self.host(TWIN, "uis")],
                          ["external", "gtk"])
+        self.assertNotIn("GUI", self.remark())
+
+        shutil.copy(self.fixture / "gtk.so", self.fixture / "x11.so")
+        self.assertIn("a GUI of the original is missing from the twin", self.remark())
 
     def test_it_is_withdrawn(self):
         self.wrap()
