@@ -30,11 +30,11 @@ class Presets(CommandTest):
             self.assertEqual(self.apply([[1]], PROBE, "--preset", name), [[0.25]])
 
     def test_what_a_preset_names_in_vain_gets_a_warning(self):
-        for text, warning in ((preset(symbol="gone"), "the preset sets 'gone'"),
-                              (preset(more="state:state [ <urn:file> <lost.wav> ] ;"),
-                               "lost.wav: No such file")):
-            self.apply([[1]], PROBE, "--preset", self.write("p.ttl", PREFIXES + text),
-                       warning=warning)
+        name = self.write("p.ttl", PREFIXES + preset(symbol="gone"))
+        self.apply([[1]], PROBE, "--preset", name, warning="the preset sets 'gone'")
+        state = "state:state [ <urn:fixture:factor> <lost.wav> ] ;"
+        self.write(name, PREFIXES + preset(plugin="needy", symbol="in", more=state))
+        self.apply([[1]], "-p", "urn:fixture:needy", "--preset", name, warning="lost.wav: No such")
 
     def test_files_that_will_not_do(self):
         apply = ["apply", self.write("in.wav", wav.encode([[1]])), "out.wav", PROBE, "--preset"]

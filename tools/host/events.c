@@ -58,6 +58,23 @@ key(LV2_Atom_Forge* forge, const char* uri)
   return forge;
 }
 
+/** Returns the URID by which a running plugin knows a parameter.
+
+    Some descriptions give the URI a wrong start, as those of LSP 1.2.5 do. Then the plugin has not
+    mapped that URI, but another with the same "/name#fragment" at its end. */
+static LV2_URID
+find_property(const char* uri)
+{
+  const char* const end = strrchr(uri, '/');
+  const bool is_in_doubt = end && strchr(end, '#') && !g_quark_try_string(uri);
+  for (LV2_URID urid = 1; is_in_doubt && g_quark_to_string(urid); ++urid) {
+    if (g_str_has_suffix(g_quark_to_string(urid), end)) {
+      return urid;
+    }
+  }
+  return g_quark_from_string(uri);
+}
+
 const Port*
 events_find_port(const Plugin* plugin, unsigned flags)
 {
@@ -106,13 +123,13 @@ events_send_position(Instance* instance, uint32_t offset, const TimePosition* po
 }
 
 void
-events_send_parameter(Instance* instance, LV2_URID property, const LV2_Atom* value)
+events_send_parameter(Instance* instance, const char* uri, const LV2_Atom* value)
 {
   LV2_Atom_Forge forge;
   LV2_Atom_Forge_Frame frame;
   LV2_Atom* const object =
     begin_object(&forge, &frame, instance, LV2_PATCH__Set, value->size + 128);
-  lv2_atom_forge_urid(key(&forge, LV2_PATCH__property), property);
+  lv2_atom_forge_urid(key(&forge, LV2_PATCH__property), find_property(uri));
   lv2_atom_forge_write(key(&forge, LV2_PATCH__value), value, lv2_atom_total_size(value));
 
   const Port* const port = events_find_port(instance->plugin, PORT_PATCH | PORT_MAIN_CONTROL);

@@ -37,6 +37,6 @@ events_send_position(Instance* instance, uint32_t offset, const TimePosition* po
 
 /// Sends a patch:Set at the start of the run, if the plugin has a port for it.
 void
-events_send_parameter(Instance* instance, LV2_URID property, const LV2_Atom* value);
+events_send_parameter(Instance* instance, const char* uri, const LV2_Atom* value);
 
 #endif

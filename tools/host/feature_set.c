@@ -29,7 +29,6 @@ unmap_uri(LV2_URID_Unmap_Handle handle, LV2_URID urid)
 }
 
 LV2_URID_Map urid_map = {NULL, map_uri};
-LV2_URID_Unmap urid_unmap = {NULL, unmap_uri};
 
 __attribute__((format(printf, 3, 0))) static int
 log_vprintf(LV2_Log_Handle handle, LV2_URID type, const char* format, va_list args)
@@ -116,7 +115,7 @@ features_init(FeatureSet* features, RunLimits limits)
 {
   *features = (FeatureSet){
     .map = urid_map,
-    .unmap = urid_unmap,
+    .unmap = {NULL, unmap_uri},
     .log = {features, log_printf, log_vprintf},
     .rate = (float)limits.rate,
     .min_frames = limits.is_fixed ? (int32_t)limits.max_frames : 1,

@@ -43,7 +43,6 @@ typedef struct {
 
 /// The one map of all instances. It lacks `const` only because lilv's arguments do.
 extern LV2_URID_Map urid_map;
-extern LV2_URID_Unmap urid_unmap;
 
 /// `features` must not move afterwards.
 void

@@ -77,27 +77,6 @@ clear_atoms(Instance* self, bool inputs)
 }
 
 static void
-set_port(const char* symbol, void* handle, const void* value, uint32_t size, uint32_t type)
-{
-  Instance* const self = handle;
-  float* const control = instance_control(self, symbol);
-  const char* const uri = self->features.unmap.unmap(&self->features, type);
-  if (!control || !uri) {
-    return;
-  }
-
-  if (size == sizeof(float) && !strcmp(uri, LV2_ATOM__Float)) {
-    *control = *(const float*)value;
-  } else if (size == sizeof(double) && !strcmp(uri, LV2_ATOM__Double)) {
-    *control = (float)*(const double*)value;
-  } else if (size == sizeof(int32_t)) {
-    *control = (float)*(const int32_t*)value;
-  } else if (size == sizeof(int64_t)) {
-    *control = (float)*(const int64_t*)value;
-  }
-}
-
-static void
 restore_default_state(Instance* self)
 {
   const Plugin* const plugin = self->plugin;
@@ -177,14 +156,6 @@ instance_atom_size(const Port* port)
 {
   const uint32_t size = port->minimum_size > SEQUENCE_SIZE ? port->minimum_size : SEQUENCE_SIZE;
   return (uint32_t)sizeof(LV2_Atom_Sequence) + ((size + 7U) & ~7U);
-}
-
-void
-instance_restore(Instance* instance, const LilvState* state)
-{
-  // Work for an earlier state is finished first: some plugins refuse a state while they are busy.
-  worker_flush(&instance->features.worker);
-  lilv_state_restore(state, instance->lilv, set_port, instance, 0, instance->features.list);
 }
 
 void

@@ -172,6 +172,7 @@ load_file(Preset* preset, const Plugin* plugin, const char* name)
   return preset->state || (uri && report_error("cannot read the preset %s", name));
 }
 
+/// Warns of a control that is gone, which lilv passes over in silence.
 static void
 check_symbol(const char* symbol, void* handle, const void* value, uint32_t size, uint32_t type)
 {
@@ -182,25 +183,6 @@ check_symbol(const char* symbol, void* handle, const void* value, uint32_t size,
   if (!plugin_port(*plugin, symbol)) {
     report_warning("the preset sets '%s', which %s does not have", symbol, (*plugin)->uri);
   }
-}
-
-/// Warns of controls and files that are gone, which lilv and most plugins pass over in silence.
-static void
-check_state(const LilvState* state, const Plugin* plugin)
-{
-  lilv_state_emit_port_values(state, check_symbol, &plugin);
-
-  // lilv shows a state's properties only as Turtle, where a path is a file URI after a space.
-  char* const text =
-    lilv_state_to_string(plugin->world, &urid_map, &urid_unmap, state, "urn:dezip:state", NULL);
-  for (const char* at = text; at && (at = strstr(at, " <file:")); ++at) {
-    g_autofree char* uri = g_strndup(at + 2, strcspn(at + 2, ">"));
-    g_autofree char* path = g_filename_from_uri(uri, NULL, NULL);
-    if (path && access(path, R_OK)) {
-      report_warning("the preset uses %s: %s", path, strerror(errno));
-    }
-  }
-  lilv_free(text);
 }
 
 static bool
@@ -224,7 +206,7 @@ preset_load(Preset* preset, const Plugin* plugin, const char* name)
   *preset = (Preset){NULL, NULL};
   const bool ok = load_any(preset, plugin, name);
   if (ok) {
-    check_state(preset->state, plugin);
+    lilv_state_emit_port_values(preset->state, check_symbol, &plugin);
   }
   return ok;
 }

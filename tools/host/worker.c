@@ -2,6 +2,8 @@
 
 #include "host/worker.h"
 
+#include "support/report.h"
+
 #include <stdint.h>
 
 enum {
@@ -35,9 +37,12 @@ worker_flush(Worker* worker)
   for (int round = 0; worker->requests.length && round < MAX_ROUNDS; ++round) {
     for (guint n_left = worker->requests.length; n_left; --n_left) {
       g_autoptr(GBytes) request = g_queue_pop_head(&worker->requests);
-      if (interface && interface->work) {
-        interface->work(worker->handle, push, &worker->responses,
-                        (uint32_t)g_bytes_get_size(request), g_bytes_get_data(request, NULL));
+      if (interface && interface->work &&
+          interface->work(worker->handle, push, &worker->responses,
+                          (uint32_t)g_bytes_get_size(request), g_bytes_get_data(request, NULL)) &&
+          !worker->has_failed) {
+        worker->has_failed = true;
+        report_warning("the plugin failed at work in the background, such as loading a file");
       }
     }
     while (worker->responses.length) {

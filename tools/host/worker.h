@@ -9,12 +9,15 @@
 #include <lilv/lilv.h>
 #include <lv2/worker/worker.h>
 
+#include <stdbool.h>
+
 typedef struct {
   LV2_Worker_Schedule schedule;
   const LV2_Worker_Interface* interface; ///< NULL if the plugin has none
   LV2_Handle handle;
   GQueue requests; ///< Of GBytes, as are the responses
   GQueue responses;
+  bool has_failed; ///< That has been reported
 } Worker;
 
 /// Prepares `schedule`. `worker` must not move afterwards.

@@ -6,6 +6,7 @@
 #include "host/events.h"
 #include "host/parameter.h"
 #include "render/conversion.h"
+#include "support/output.h"
 #include "support/report.h"
 
 #include <math.h>
@@ -61,8 +62,7 @@ assign(Settings* settings, const Plugin* plugin, double rate, const char* assign
   const Parameter* const parameter = parameters_find(parameters, parameter_name);
   if (parameter && !match_exists(plugin, control_name)) {
     LV2_Atom* const value = parameter_parse(parameter, first + 1);
-    g_hash_table_insert(settings->parameters, GUINT_TO_POINTER(g_quark_from_string(parameter->uri)),
-                        value);
+    g_hash_table_insert(settings->parameters, g_strdup(parameter->uri), value);
     return value;
   }
 
@@ -82,8 +82,9 @@ settings_init(Settings* settings,
               const char* const* assignments,
               size_t n_assignments)
 {
-  *settings = (Settings){.values = g_new(float, plugin->n_ports),
-                         .parameters = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+  *settings =
+    (Settings){.values = g_new(float, plugin->n_ports),
+               .parameters = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
   for (uint32_t i = 0; i < plugin->n_ports; ++i) {
     settings->values[i] = NAN;
   }
@@ -105,10 +106,25 @@ settings_clear(Settings* settings)
   }
 }
 
-static void
-send_parameter(void* urid, void* value, void* instance)
+bool
+settings_spare_output(const Settings* settings, const char* output)
 {
-  events_send_parameter(instance, GPOINTER_TO_UINT(urid), value);
+  GHashTableIter iterator;
+  g_hash_table_iter_init(&iterator, settings->parameters);
+  for (void* value = NULL; g_hash_table_iter_next(&iterator, NULL, &value);) {
+    const LV2_Atom* const atom = value;
+    if (atom->type == g_quark_from_string(LV2_ATOM__Path) &&
+        !output_differs(output, LV2_ATOM_BODY_CONST(atom))) {
+      return false;
+    }
+  }
+  return true;
+}
+
+static void
+send_parameter(void* uri, void* value, void* instance)
+{
+  events_send_parameter(instance, uri, value);
 }
 
 void

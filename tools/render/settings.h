@@ -16,7 +16,7 @@
 typedef struct {
   Preset preset;
   float* values;          ///< By port index; NaN where none is set
-  GHashTable* parameters; ///< From a parameter's URID to its LV2_Atom
+  GHashTable* parameters; ///< From a parameter's URI to its LV2_Atom
 } Settings;
 
 /** Reads a preset, which may be NULL, and assignments such as "cutoff=2kHz" or "impulse=hall.wav".
@@ -32,6 +32,10 @@ settings_init(Settings* settings,
 
 void
 settings_clear(Settings* settings);
+
+/// Reports and returns false if `output` is a file that a parameter gives to the plugin.
+bool
+settings_spare_output(const Settings* settings, const char* output);
 
 /// Parameters go as events with the next run, and a plugin may need several more to load a file.
 void
