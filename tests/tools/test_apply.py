@@ -40,7 +40,7 @@ class Controls(CommandTest):
             self.assertEqual(self.probe("level", "--block", block, lanes=lanes), first)
 
     def test_runs_are_short_only_while_a_lane_moves(self):
-        lengths = self.probe("lengths", lanes=STEP, warning="over full scale")
+        lengths = self.probe("lengths", "--no-measure", lanes=STEP, warning="over full scale")
         self.assertEqual(lengths, [1024] * 4096 + [704] * 704 + [8] * 2400 + [992] * 992
                          + [1024] * 1408)
 

@@ -1,6 +1,7 @@
-"""dezip apply as a host: channels, latency and features."""
+"""dezip apply as a host: channels, latency, runs, features and crashes."""
 import wav
-from command import CommandTest
+from command import ENVIRONMENT, CommandTest, smoothstep
+from project import BUILD
 
 A = [(i % 101) / 128 for i in range(10000)]
 B = [-(i % 37) / 64 for i in range(10000)]
@@ -42,6 +43,117 @@ class Channels(CommandTest):
         apply = ["apply", self.write("in.wav", wav.encode([A, B, C])), "out.wav"]
         self.refuses(apply + [plugin("swap")], "takes 2 channels at a time, but the audio has 3")
         self.refuses(apply + ["-p", "urn:dezip:control"], "is not an audio effect")
+
+
+class SideChain(CommandTest):
+    def chain(self, name, main, side, *options):
+        self.write("key.wav", wav.encode(side))
+        return self.apply(main, plugin(name), "--side-chain=key.wav", *options)
+
+    def test_it_reaches_a_declared_port_and_ends_in_silence(self):
+        silence = [0] * len(A)
+        self.assertEqual(self.chain("swap", [silence, B], [C[:5000]]), [B, C[:5000] + [0] * 5000])
+
+    def test_channels_are_shared_out_or_mixed(self):
+        silence = [0] * len(A)
+        mean = [(a + c) / 2 for a, c in zip(A, C)]
+        self.assertEqual(self.chain("swap", [silence] * 2, [A, C])[1], mean)
+        self.assertEqual(self.chain("swap", [silence] * 4, [A, C])[1::2], [A, C])
+        self.assertEqual(self.chain("swap", [silence] * 4, [C])[1::2], [C, C])
+
+    def test_a_spare_input_stands_for_one_and_keeps_time_through_slices(self):
+        self.assertEqual(self.apply([A], plugin("spare")), [times(0.5, A)])
+        self.assertEqual(self.chain("spare", [A, A], [C, A], "--block=100"),
+                         [[a - c / 2 for a, c in zip(A, C)], times(0.5, A)])
+
+    def test_one_that_does_not_fit(self):
+        apply = ["apply", self.write("in.wav", wav.encode([A, B])), "out.wav", "--side-chain"]
+        self.refuses(apply + ["in.wav", plugin("probe")], "has no side chain")
+        self.refuses(apply + [self.write("key.wav", wav.encode([A], 44100)), plugin("swap")],
+                     "key.wav is at 44100 Hz, not 48000 Hz")
+
+
+class Settling(CommandTest):
+    def test_a_setting_or_a_lane_holds_from_the_first_frame(self):
+        for options, lanes in ((["--set=level=0.5"], None), ([], "0,0.5"), (["--raw"], "0,0.5")):
+            out, = self.apply([A], plugin("fade"), *options, lanes=lanes)
+            self.assertEqual(out, times(0.5, A))
+
+    def test_it_can_be_turned_off(self):
+        self.assertEqual(self.apply([[1] * 3000], plugin("fade"), "--set=level=0.5", "--settle=0"),
+                         [[max(1 - (i + 1) / 4096, 0.5) for i in range(3000)]])
+
+
+class Runs(CommandTest):
+    LANES = "0,1\n0.1001,0.5\n"
+
+    def assert_glides(self, name, size, *options, **expected):
+        out, = self.apply([[1] * 9600], plugin(name), *options, lanes=self.LANES, **expected)
+        self.assert_close(out, (1 - smoothstep(((i // size + 1) * size - 4805) / 2400) / 2
+                                for i in range(9600)))
+
+    def test_declared_lengths_are_kept_to(self):
+        self.assert_glides("long", 64, "--no-measure")
+        self.assert_glides("long", 64, "--no-measure", "--block=8192")
+        self.assert_glides("long", 64, "--no-measure", "--block=5", "--slice=1",
+                           warning="move every 64 frames")
+
+    def test_so_are_those_that_only_the_sound_shows(self):
+        self.assert_glides("chunky", 16)
+        self.assert_glides("whole", 1024, warning="move every 1024 frames")
+        self.assertEqual(self.apply([A], plugin("chunky"), "--block=100"), [A])
+
+    def test_a_raw_step_waits_for_the_end_of_a_run(self):
+        self.assertEqual(self.apply([[1] * 9600], plugin("chunky"), "--raw", lanes=self.LANES),
+                         [[1] * 4816 + [0.5] * 4784])
+
+
+class Bundles(CommandTest):
+    FIXTURE = BUILD / "tests/tools/lv2/fixture.lv2"
+
+    def test_one_that_is_not_installed(self):
+        (self.folder / "one.lv2").mkdir()
+        (self.folder / "one.lv2/fixture.so").symlink_to(self.FIXTURE / "fixture.so")
+        blocks = (self.FIXTURE / "manifest.ttl").read_text().split("\n\n")
+        self.write("one.lv2/manifest.ttl",
+                   blocks[0] + "\n" + next(text for text in blocks if ":spread>" in text))
+        for options in (["-p", "one.lv2"], ["-p", "./one.lv2/"], ["--bundle", "one.lv2"],
+                        ["--bundle", self.FIXTURE, plugin("spread")]):
+            self.assertEqual(self.apply([A], *options, env=ENVIRONMENT | {"LV2_PATH": "none"}),
+                             [times(0.75, A)])
+
+    def test_one_that_leaves_doubt(self):
+        apply = ["apply", self.write("in.wav", wav.encode([A])), "out.wav"]
+        self.refuses(apply + ["-p", self.FIXTURE], "name one of these", "urn:fixture:probe")
+        self.refuses(apply + ["-p", "none.lv2"], "none.lv2 is not an LV2 bundle")
+
+
+class Failures(CommandTest):
+    def setUp(self):
+        super().setUp()
+        self.write("out.wav", "older work")
+        self.command = ["apply", self.write("in.wav", wav.encode([A])), "out.wav"]
+
+    def test_a_plugin_that_crashes_is_named(self):
+        for how, words in enumerate(("crashed (aborted)", "crashed (segmentation fault)",
+                                     "ended the process")):
+            self.refuses(self.command + [plugin("crash"), f"--set=how={how}"],
+                         f"dezip: urn:fixture:crash {words}; no output was written")
+
+    def test_so_is_one_that_crashes_while_it_is_measured(self):
+        self.refuses(self.command + [plugin("crash"), "--block=100"], "urn:fixture:crash crashed")
+
+    def test_a_crash_after_the_work_is_a_warning(self):
+        command = self.command + [plugin("crash"), "--set=how=3"]
+        self.refuses(command + ["--strict"], "crashed (aborted); no output")
+        self.dezip(*command, warning="while closing; the output is whole")
+        self.assertEqual(len(self.read("out.wav").channels[0]), len(A))
+
+    def test_strict_makes_a_warning_a_failure_whenever_it_comes(self):
+        for options in (["--set=gain=12"], ["--set=gain=0", "--bpm=90"],
+                        ["-a", self.write("far.csv", "0,0\n99,-6\n")]):
+            self.refuses(self.command + options + ["--strict"], "warning: ", "--strict makes")
+        self.dezip(*self.command, "--set=gain=0", "--strict")
 
 
 class Latency(CommandTest):

@@ -63,11 +63,6 @@ class Output(CommandTest):
             self.interrupt(number, "apply", "-", "out.wav", "-a", "in.csv",
                            stdin=wav.header(1000000) + bytes(50000))
 
-    def test_an_effect_that_crashes(self):
-        self.write("out.wav", "older work")
-        self.refuses(["apply", "in.wav", "out.wav", "-p", "urn:fixture:crash"],
-                     status=-signal.SIGABRT, preexec_fn=limit(resource.RLIMIT_CORE, 0))
-
     def test_the_output_is_never_an_input(self):
         (self.folder / "soft.wav").symlink_to("in.wav")
         os.link(self.folder / "in.wav", self.folder / "hard.wav")

@@ -39,6 +39,9 @@ BAD_OPTIONS = {
     "apply a b c": "name automation with --automation",
     "apply a b -a c -a d": "--automation can be given only once",
     "apply - b -a -": "cannot both come from standard input",
+    "apply a b -p c --midi - --side-chain -": "cannot both come from standard input",
+    "apply a b -p c --bpm 0": "--bpm: 0 is outside",
+    "apply a b -a c --align middle": "--align: 'middle' is not one of",
     "apply a b --set gain": "'gain' is not NAME=VALUE",
     "apply a b -a c --slice 0": "--slice: 0 is outside",
     "apply a b -a c --mode all": "--mode: 'all' is not one of",
@@ -80,7 +83,7 @@ class Usage(CommandTest):
 
     def test_the_man_page_and_the_manual_have_every_option(self):
         man = (BUILD / "docs/man/dezip.1").read_text().replace("\\-", "-")
-        manual = (SOURCE / "docs/command.md").read_text()
+        manual = "".join((SOURCE / f"docs/{name}.md").read_text() for name in ("command", "apply"))
         self.assertIn(f"dezip {VERSION}", man)
         for option in re.findall(r"--[a-z-]+", self.help("smooth") + self.help("apply")):
             self.assertTrue(option in man and option in manual, option)

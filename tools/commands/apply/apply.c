@@ -2,29 +2,34 @@
 
 #include "commands/commands.h"
 
+#include "commands/apply/lookup.h"
 #include "commands/apply/options.h"
 #include "host/host.h"
-#include "host/preset.h"
+#include "render/apply/binding.h"
 #include "render/apply/render.h"
+#include "support/crash.h"
 #include "support/output.h"
 #include "support/report.h"
 
-#include <lv2/buf-size/buf-size.h>
+#include <glib.h>
 
+#include <math.h>
 #include <stdlib.h>
-#include <string.h>
+
+/// How long an instrument may ring on, unless --tail says
+static const double longest_release = 10.0;
 
 /// Starts as all zeros, and can be cleared at any stage.
 typedef struct {
   ApplyRequest request;
   LilvWorld* own;
-  LilvWorld* installed; ///< Loaded only if it is needed, since that takes a while
+  LilvWorld* loaded; ///< The plugin's world, if it is not dezip's own
   Plugin* control;
-  Plugin* effect;
-  Automation automation;
-  AudioIn in;
+  Plugin* plugin;
+  Sources sources;
+  double rate;
   Settings settings;
-  const Lane** lanes;
+  const Lane** lanes; ///< By port index
   Insert insert;
   Sequencer sequencer;
 } Apply;
@@ -34,147 +39,153 @@ apply_clear(Apply* self)
 {
   sequencer_clear(&self->sequencer);
   insert_clear(&self->insert);
-  free(self->lanes);
+  g_free(self->lanes);
   settings_clear(&self->settings);
-  audio_in_close(&self->in);
-  automation_clear(&self->automation);
-  plugin_free(self->effect);
+  sources_close(&self->sources);
+  plugin_free(self->plugin);
   plugin_free(self->control);
-  lilv_world_free(self->installed);
+  lilv_world_free(self->loaded);
   lilv_world_free(self->own);
-  free(self->request.settings);
+  g_free(self->request.settings);
 }
 
-static LilvWorld*
-installed_world(Apply* self)
-{
-  self->installed = self->installed ? self->installed : host_load_installed();
-  return self->installed;
-}
-
+/// Whether the user has left a control to the host.
 static bool
-find_effect(Apply* self)
+is_free(const Apply* self, const Port* port)
 {
-  const char* const uri = self->request.plugin ? self->request.plugin : GAIN_URI;
-  LilvWorld* const world = host_lookup(self->own, uri) ? self->own : installed_world(self);
-  const LilvPlugin* const found = host_lookup(world, uri);
-  if (!found) {
-    Nearest nearest = {.typed = uri};
-    host_offer_plugins(self->own, &nearest);
-    host_offer_plugins(world, &nearest);
-    host_report_unknown(&nearest);
+  return port && !self->lanes[port->index] && isnan(self->settings.values[port->index]);
+}
+
+/// Reads all but the audio, and works out what each control is to do.
+static bool
+prepare(Apply* self)
+{
+  const ApplyRequest* const request = &self->request;
+  const char* const inputs[] = {request->input, request->automation, request->midi,
+                                request->side_chain};
+  for (size_t i = 0; i < G_N_ELEMENTS(inputs); ++i) {
+    if (inputs[i] && !output_differs(request->output, inputs[i])) {
+      return false;
+    }
+  }
+
+  const Plugin* const plugin = self->plugin = lookup_plugin(request, self->own, &self->loaded);
+  if (!plugin || !sources_open(&self->sources, request, plugin)) {
     return false;
   }
 
-  self->effect = plugin_new(world, found);
-  return true;
-}
-
-static RunLimits
-find_limits(const Apply* self)
-{
-  const ApplyRequest* const request = &self->request;
-  RunLimits limits = {self->in.info.samplerate, request->block, false};
-  if (plugin_requires(self->effect, LV2_BUF_SIZE__fixedBlockLength) ||
-      plugin_requires(self->effect, LV2_BUF_SIZE__powerOf2BlockLength)) {
-    const bool is_sliced = request->automation && !request->is_raw;
-    limits.is_fixed = true;
-    limits.max_frames = 1;
-    while (limits.max_frames < (is_sliced ? request->slice : request->block)) {
-      limits.max_frames *= 2;
+  self->rate = self->sources.audio.info.samplerate;
+  if (settings_init(&self->settings, plugin, self->rate, request->preset, request->settings,
+                    request->n_settings) &&
+      settings_spare_output(&self->settings, request->output)) {
+    self->lanes =
+      bind_lanes(&self->sources.automation, request->columns, plugin, &self->settings, self->rate);
+  }
+  for (uint32_t i = 0; self->lanes && i < plugin->n_ports; ++i) {
+    if (plugin->ports[i].flags & PORT_FREE_WHEELING && is_free(self, &plugin->ports[i])) {
+      self->settings.values[i] = 1.0F;
     }
   }
-  return limits;
+  return self->lanes;
 }
 
 /** Keeps dezip's gain from smoothing a lane for a second time, or at all with --raw.
 
     Instead it joins the slices with straight lines, or takes 5 ms if it has to switch `mute`. */
 static void
-calm_own_gain(const Apply* self)
+calm_own_gain(const Apply* self, uint32_t slice)
 {
-  static const float linear = 2.0F;
-
-  const Plugin* const gain = self->effect;
-  if (gain->world == self->own && plugin_port(gain, "mute")) {
+  const Plugin* const gain = self->plugin;
+  if (g_str_has_prefix(gain->uri, GAIN_URI)) {
     const bool mutes = self->lanes[plugin_port(gain, "mute")->index];
-    const double slice_ms = 1000.0 * self->request.slice / self->in.info.samplerate;
-    const double time_ms = self->request.is_raw ? 0.0 : mutes ? 5.0 : slice_ms;
-    insert_set(&self->insert, plugin_port(gain, "mode")->index, mutes ? 0.0F : linear);
+    const double time_ms = self->request.is_raw ? 0.0 : mutes ? 5.0 : 1000.0 * slice / self->rate;
+    insert_set(&self->insert, plugin_port(gain, "mode")->index,
+               mutes ? DEZIP_SMOOTHSTEP : DEZIP_LINEAR);
     insert_set(&self->insert, plugin_port(gain, "time")->index, (float)time_ms);
   }
 }
 
+/// Starts the plugin, and lets it settle on its first values.
 static bool
-set_controls(Apply* self)
+start(Apply* self, RunLengths lengths)
 {
-  calm_own_gain(self);
-  for (uint32_t i = 0; i < self->effect->n_ports; ++i) {
-    if (self->effect->ports[i].flags & PORT_FREE_WHEELING) {
-      insert_set(&self->insert, i, 1.0F);
-    }
+  const ApplyRequest* const request = &self->request;
+  const Sources* const sources = &self->sources;
+  const ChannelCounts channels = {(uint32_t)sources->audio.info.channels,
+                                  (uint32_t)sources->side_chain.info.channels,
+                                  sources->is_instrument};
+  crash_blame(self->plugin->uri);
+  if (!insert_init(&self->insert, self->plugin, channels,
+                   (RunLimits){self->rate, lengths.block, lengths.is_fixed})) {
+    return false;
   }
+
+  calm_own_gain(self, lengths.slice);
   for (size_t i = 0; i < self->insert.n_instances; ++i) {
     settings_apply(&self->settings, self->insert.instances[i]);
   }
-  return true;
+  if (!sequencer_init(&self->sequencer, request, self->lanes, &self->insert, self->control,
+                      lengths)) {
+    return false;
+  }
+
+  const Port* const tempo_port = find_tempo_port(self->plugin);
+  timeline_init(&self->sequencer.timeline, &self->insert, &sources->song, request->bpm,
+                is_free(self, tempo_port) ? tempo_port : NULL);
+  sequencer_settle(&self->sequencer, frame_at(request->settle_ms / 1000.0, self->rate));
+  return report_check_strict();
 }
 
 static bool
-open_inputs(Apply* self)
+check_result(const Apply* self, RenderResult result)
 {
-  const ApplyRequest* const request = &self->request;
-  const char* const path = request->automation;
-  return output_differs(request->output, request->input) &&
-         (!path || output_differs(request->output, path)) && find_effect(self) &&
-         audio_in_open(&self->in, request->input) &&
-         (!path || automation_load(&self->automation, path, request->options.reading));
-}
-
-/// Times in milliseconds under a plain "time" heading show up like this.
-static void
-warn_if_unreached(const Apply* self)
-{
-  const double seconds = (double)self->in.n_read / self->in.info.samplerate;
-  if (self->automation.end > 2.0 * (seconds + self->request.tail_ms / 1000.0)) {
-    report_warning("%s goes on to %g s, but the audio ends at %g s", self->automation.file,
-                   self->automation.end, seconds);
+  // Times in milliseconds under a plain "time" heading show up like this.
+  const Sources* const sources = &self->sources;
+  const double seconds = (double)sources->audio.n_read / self->rate;
+  if (result.ok && sources->automation.end > 2.0 * (seconds + self->request.tail_ms / 1000.0)) {
+    report_warning("%s goes on to %g s, but the audio ends at %g s", sources->automation.file,
+                   sources->automation.end, seconds);
   }
+
+  // Plugins seldom say that they have nothing to play, or could not load what they were given.
+  const bool has_parameters = g_hash_table_size(self->settings.parameters);
+  if (result.ok && !result.has_output &&
+      (sources->is_instrument || (has_parameters && result.has_input))) {
+    report_warning("the output is silent; %s may lack a file that it can load, or a preset",
+                   self->plugin->uri);
+  }
+  return result.ok;
 }
 
 static bool
 process(Apply* self)
 {
-  if (!open_inputs(self)) {
-    return false;
-  }
-
-  const RunLimits limits = find_limits(self);
   const ApplyRequest* const request = &self->request;
-  if (settings_init(&self->settings, self->effect, limits.rate, request->preset, request->settings,
-                    request->n_settings)) {
-    self->lanes =
-      bind_lanes(&self->automation, request->columns, self->effect, &self->settings, limits.rate);
-  }
+  const RunLengths lengths =
+    choose_run_lengths(request, self->plugin, &self->settings, self->lanes);
+  const bool rings_out = self->sources.is_instrument && !request->has_tail;
+  const Tail tail = {frame_at(rings_out ? longest_release : request->tail_ms / 1000.0, self->rate),
+                     rings_out};
 
-  // The output is opened before the effect starts, so that nothing that it prints can get into it.
+  // The output is opened before the plugin starts, so that nothing that it prints can get into it.
   AudioOut out;
-  const uint64_t n_tail = frame_at(self->request.tail_ms / 1000.0, limits.rate);
-  if (!self->lanes ||
-      !audio_out_open(&out, self->request.output, &self->in, self->in.n_expected + n_tail)) {
+  AudioIn* const in = &self->sources.audio;
+  if (!audio_out_open(&out, request->output, in, in->n_expected + tail.n_frames, &request->audio)) {
     return false;
   }
 
-  const bool is_whole =
-    insert_init(&self->insert, self->effect, (uint32_t)self->in.info.channels, limits) &&
-    set_controls(self) &&
-    sequencer_init(&self->sequencer, &self->request, self->lanes, &self->insert, self->control,
-                   limits) &&
-    render(&self->in, &out, &self->sequencer, limits.max_frames, n_tail);
-  if (is_whole) {
-    warn_if_unreached(self);
+  const bool is_whole = start(self, lengths) &&
+                        check_result(self, render(&self->sources, &out, &self->sequencer, tail));
+
+  // A crash as the plugin closes need not cost the work, unless every warning is to.
+  if (report_is_strict()) {
+    insert_clear(&self->insert);
   }
-  return audio_out_close(&out, is_whole);
+  const bool ok = audio_out_close(&out, is_whole);
+  if (ok) {
+    crash_forgive();
+  }
+  return ok;
 }
 
 static int
@@ -182,19 +193,18 @@ run(Apply* self)
 {
   self->own = host_load_own();
   const LilvPlugin* const control = self->own ? host_find_plugin(self->own, CONTROL_URI) : NULL;
-  if (!control) {
+  self->control = control ? plugin_new(self->own, control) : NULL;
+  if (!self->control) {
     return EXIT_FAILURE;
   }
 
   SmoothingOptions* const options = &self->request.options;
-  self->control = plugin_new(self->own, control);
   if (!smoothing_find_scale(options, self->control) ||
       (options->mode &&
        !smoothing_find_choice(self->control, "mode", options->mode, &options->smoothing.mode))) {
     return EXIT_USAGE;
   }
-
-  return process(self) ? EXIT_SUCCESS : EXIT_FAILURE;
+  return prepare(self) && process(self) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
 
 int
@@ -206,5 +216,6 @@ apply_command(int argc, char** argv)
                      : outcome == ARGS_HELP ? EXIT_SUCCESS
                                             : EXIT_USAGE;
   apply_clear(&self);
+  crash_end();
   return status;
 }

@@ -30,21 +30,21 @@ sequencer_init(Sequencer* sequencer,
                const Lane* const* lanes,
                const Insert* insert,
                const Plugin* control,
-               RunLimits limits)
+               RunLengths lengths)
 {
-  const Plugin* const effect = insert->instances[0]->plugin;
+  const Plugin* const plugin = insert->instances[0]->plugin;
+  const double rate = (double)insert->instances[0]->features.rate;
   *sequencer = (Sequencer){.insert = insert,
-                           .smoothed = g_new0(SmoothedLane, effect->n_ports),
-                           .stepped = g_new0(SteppedLane, effect->n_ports),
-                           .slice = limits.is_fixed ? limits.max_frames : request->slice,
-                           .is_fixed = limits.is_fixed};
+                           .lengths = lengths,
+                           .smoothed = g_new0(SmoothedLane, plugin->n_ports),
+                           .stepped = g_new0(SteppedLane, plugin->n_ports)};
 
-  const TrackSetup setup = {.plugin = control, .rate = limits.rate, .ramp_step = sequencer->slice};
+  const TrackSetup setup = {.plugin = control, .rate = rate, .ramp_step = lengths.slice};
   bool ok = true;
-  for (uint32_t i = 0; ok && i < effect->n_ports; ++i) {
-    const Port* const port = &effect->ports[i];
+  for (uint32_t i = 0; ok && i < plugin->n_ports; ++i) {
+    const Port* const port = &plugin->ports[i];
     const Lane* const lane = lanes[i];
-    const Smoothing smoothing = smoothing_for(&request->options, port, limits.rate);
+    const Smoothing smoothing = smoothing_for(&request->options, port, rate);
     const bool is_smoothed = !request->is_raw && port_is_smoothable(port);
 
     if (lane && is_smoothed) {
@@ -53,8 +53,12 @@ sequencer_init(Sequencer* sequencer,
       ok = track_init(&smoothed->track, lane, &smoothing, setup);
       insert_set(insert, i, ok ? *smoothed->track.out : 0.0F);
     } else if (lane) {
-      sequencer->stepped[sequencer->n_stepped++] =
-        (SteppedLane){cursor_begin(lane, &smoothing, limits.rate), port};
+      Cursor cursor = cursor_begin(lane, &smoothing, rate);
+      sequencer->stepped[sequencer->n_stepped++] = (SteppedLane){cursor, port};
+      cursor_seek(&cursor, 0);
+      if (!(port->flags & PORT_TRIGGER)) {
+        insert_set(insert, i, cursor_value(&cursor, 0));
+      }
     }
   }
   return ok;
@@ -108,11 +112,15 @@ prepare_run(Sequencer* sequencer, uint32_t n_left)
 {
   SliceGrid* const grid = &sequencer->grid;
   const uint64_t now = grid->frame;
-  const uint64_t next_step = send_steps(sequencer);
-  const uint64_t next_move = rests_until(sequencer);
-  const bool is_moving = sequencer->is_fixed || grid->n_open || next_move <= now;
+  const uint32_t grain = sequencer->lengths.grain;
+  const uint64_t end = now + n_left;
 
-  const uint32_t n_ahead = is_moving ? slice_open(grid, sequencer->slice) : 0;
+  // Runs end on the grain: after the next step, and before the next move.
+  const uint64_t next_step = round_up(earlier(send_steps(sequencer), end), grain);
+  const uint64_t next_move = earlier(rests_until(sequencer), end) / grain * grain;
+  const bool is_moving = grid->n_open || next_move <= now;
+
+  const uint32_t n_ahead = is_moving ? slice_next(grid, sequencer->lengths.slice, n_left) : 0;
   for (size_t i = 0; n_ahead && i < sequencer->n_smoothed; ++i) {
     SmoothedLane* const lane = &sequencer->smoothed[i];
     if (track_rests_until(&lane->track) < now + n_ahead) {
@@ -120,17 +128,33 @@ prepare_run(Sequencer* sequencer, uint32_t n_left)
     }
   }
 
-  const uint64_t cut =
-    sequencer->is_fixed ? NEVER : earlier(next_step, is_moving ? NEVER : next_move);
-  return slice_take(grid, (uint32_t)earlier(n_left, cut - now), is_moving);
+  const uint64_t cut = earlier(next_step, is_moving ? end : next_move);
+  return slice_take(grid, (uint32_t)(cut - now), is_moving);
 }
 
 void
-sequencer_run(Sequencer* sequencer, float* frames, uint32_t n_frames)
+sequencer_settle(const Sequencer* sequencer, uint64_t n_frames)
 {
-  for (uint32_t done = 0; done < n_frames;) {
-    const uint32_t n = prepare_run(sequencer, n_frames - done);
-    insert_run(sequencer->insert, frames + (size_t)done * sequencer->insert->n_channels, n);
+  // The length is the same with any block, so that a plugin's own oscillators are too.
+  const RunLengths lengths = sequencer->lengths;
+  uint64_t n_left = round_up(round_up(n_frames, APPLY_DEFAULT_BLOCK), lengths.grain);
+  while (n_left) {
+    const uint32_t n = (uint32_t)((n_left - 1) % lengths.block) + 1;
+    insert_idle(sequencer->insert, n);
+    n_left -= n;
+  }
+}
+
+void
+sequencer_run(Sequencer* sequencer, float* frames, const float* side_frames)
+{
+  const ChannelCounts channels = sequencer->insert->channels;
+  for (uint32_t done = 0; done < sequencer->lengths.block;) {
+    const uint64_t start = sequencer->grid.frame;
+    const uint32_t n = prepare_run(sequencer, sequencer->lengths.block - done);
+    timeline_send(&sequencer->timeline, start, n);
+    insert_run(sequencer->insert, frames + (size_t)done * channels.n_main,
+               side_frames + (size_t)done * channels.n_side, n);
     done += n;
   }
 }

@@ -1,0 +1,48 @@
+// SPDX-License-Identifier: ISC
+
+// Sends an insert the MIDI events and the changes of transport that fall in each run.
+
+#ifndef DEZIP_RENDER_APPLY_TIMELINE_H
+#define DEZIP_RENDER_APPLY_TIMELINE_H
+
+#include "formats/midi/song.h"
+#include "render/apply/insert.h"
+#include "render/cursor.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct {
+  const Insert* insert;
+  double rate;
+  const SongEvent* events; ///< Those still to come, as with the tempos
+  size_t n_events;
+  const SongTempo* tempos;
+  size_t n_tempos;
+  SongTempo steady;        ///< The one tempo, if there is no song
+  const Port* tempo_port;  ///< A control that is to follow the tempo, or NULL
+  double beats_per_minute; ///< As last sent
+} Timeline;
+
+/// Returns the control input that is designated time:beatsPerMinute, or NULL.
+const Port*
+find_tempo_port(const Plugin* plugin);
+
+bool
+follows_tempo(const Plugin* plugin);
+
+/** Follows `song`, or else a steady `bpm` in 4/4, or with an empty song and 0 does nothing.
+
+    The next run finds the transport standing at the start. `self` must not move afterwards. */
+void
+timeline_init(Timeline* self,
+              const Insert* insert,
+              const Song* song,
+              double bpm,
+              const Port* tempo_port);
+
+/// Prepares the run of `n_frames` from the frame `start`. The transport rolls from frame 0.
+void
+timeline_send(Timeline* self, uint64_t start, uint32_t n_frames);
+
+#endif
