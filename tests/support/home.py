@@ -101,7 +101,7 @@ class FixtureTest(unittest.TestCase):
         self.assertEqual(snapshot(self.home.output), before)
 
     def assert_smooths(self, uri, **options):
-        """The wrapped plugin must equal the original at rest, and only then."""
+        """The twin must equal the original at rest, and only then."""
         bare, wrapped = (self.home.play(each, **options) for each in (uri, PREFIX + uri))
         self.assertEqual((wrapped.status, wrapped), (0, bare))
         bare, wrapped = (self.home.play(each, "move", **options) for each in (uri, PREFIX + uri))

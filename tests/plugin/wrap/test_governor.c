@@ -74,9 +74,9 @@ play(int n_blocks)
 static void
 start(double load)
 {
-  machine.probe =
-    fixture_open_with(TWIN(PROBE_URI), (RunLimits){.rate = RATE, .max_frames = BLOCK});
-  machine.n_runs = 0.0F;
+  machine.probe = fixture_open_amended("<" PROBE_URI "#delay> lv2:designation lv2:freeWheeling .",
+                                       (RunLimits){.rate = RATE, .max_frames = BLOCK});
+  machine.n_runs = machine.probe->controls[PROBE_N_RUNS];
   machine.run_cost = load * BLOCK / N_SLICES;
   play(100);
   machine.probe->controls[PORT_TIME] = 60000.0F;
@@ -175,11 +175,14 @@ START_TEST(slices_come_back_when_the_cost_is_gone)
 }
 END_TEST
 
+/// A host sets only the first port with a designation, and that may be the original's.
+static const int overrides[] = {PORT_SLICE, PORT_FREEWHEEL, PROBE_DELAY};
+
 START_TEST(freewheeling_or_a_chosen_slice_leaves_the_clock_out)
 {
   start(2.59);
   ck_assert_int_le(play(10).n_runs, 2);
-  machine.probe->controls[_i ? PORT_FREEWHEEL : PORT_SLICE] = 8.0F;
+  machine.probe->controls[overrides[_i]] = 8.0F;
   machine.n_reads = 0;
   const int n_runs = play(10).n_runs;
   const int n_reads = machine.n_reads;
@@ -199,5 +202,6 @@ add_tests(TCase* tests)
   tcase_add_test(tests, a_block_that_is_slow_throughout_leaves_the_next_alone);
   tcase_add_test(tests, a_plugin_that_is_heavy_however_it_runs_keeps_its_slices);
   tcase_add_test(tests, slices_come_back_when_the_cost_is_gone);
-  tcase_add_loop_test(tests, freewheeling_or_a_chosen_slice_leaves_the_clock_out, 0, 2);
+  tcase_add_loop_test(tests, freewheeling_or_a_chosen_slice_leaves_the_clock_out, 0,
+                      COUNT(overrides));
 }

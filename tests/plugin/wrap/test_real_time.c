@@ -58,7 +58,7 @@ START_TEST(the_audio_thread_never_allocates)
 }
 END_TEST
 
-START_TEST(the_count_sees_into_the_wrapper)
+START_TEST(the_count_sees_into_the_twin)
 {
   Instance* const idle = fixture_open(TWIN(IDLE_URI));
   const LV2_Descriptor* const descriptor = lilv_instance_get_descriptor(idle->lilv);
@@ -79,5 +79,5 @@ void
 add_tests(TCase* tests)
 {
   tcase_add_test(tests, the_audio_thread_never_allocates);
-  tcase_add_test(tests, the_count_sees_into_the_wrapper);
+  tcase_add_test(tests, the_count_sees_into_the_twin);
 }

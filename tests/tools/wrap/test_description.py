@@ -1,4 +1,4 @@
-"""What hosts read about a wrapped plugin, and about its presets."""
+"""What hosts read about a twin, and about its presets."""
 import json
 import shutil
 

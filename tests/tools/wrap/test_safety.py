@@ -11,7 +11,7 @@ from home import AMP, IDLE, PREFIX, PROBE, TIMEOUT, FixtureTest, edit, snapshot
 
 class Whole(FixtureTest):
     def copy_dezip(self):
-        """Returns a copy of the command, and the wrapper binary that goes with it."""
+        """Returns a copy of the command, and the twins' binary that goes with it."""
         folder = self.home.root / "dezip"
         shutil.copytree(BUILD / "lv2", folder / "lv2")
         return shutil.copy(BUILD / "dezip", folder), folder / "lv2/dezip.lv2/dezip-wrap.so"
@@ -40,7 +40,7 @@ class Whole(FixtureTest):
         self.wrap(AMP)
         self.assert_fails("cannot write", "wrap", AMP, PROBE, preexec_fn=limit_files)
 
-    def test_a_missing_wrapper_binary_changes_nothing(self):
+    def test_a_missing_twin_binary_changes_nothing(self):
         self.wrap(AMP)
         program, binary = self.copy_dezip()
         binary.unlink()

@@ -152,7 +152,7 @@ play_run(Player* self, int block, uint32_t n_frames)
   self->frame += n_frames;
 }
 
-/// The first block is always whole and at rest, as a wrapper's is.
+/// The first block is always whole and at rest, as a twin's is.
 static void
 play_block(Player* self, int block)
 {
