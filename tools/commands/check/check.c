@@ -31,7 +31,7 @@ enum {
 static const Option options[] = {
   {OPTION_ONLY, 0, "only", "SYMBOLS", "check only these controls, separated by commas"},
   {OPTION_SET, 's', "set", "NAME=VALUE", "set a control first; may be repeated"},
-  {OPTION_PRESET, 'p', "preset", "NAME", "start from this preset of the plugin"},
+  {OPTION_PRESET, 0, "preset", "NAME", "start from this preset of the plugin"},
   {OPTION_BUNDLE, 0, "bundle", "DIR", "find the URIs in this bundle, not among those installed"},
   {OPTION_JSON, 0, "json", NULL, "print one line of JSON for each plugin"},
   {OPTION_OUTPUT, 'o', "output", "FILE.svg", "draw the spectra before and after smoothing"},

@@ -28,7 +28,7 @@ static const double quiet_db = -90.0;        ///< A control with less noise is s
 static const double hiding_db = -40.0;       ///< A higher floor hides a plain gain's zipper
 static const double clear_gain_db = 20.0;    ///< Less may be due to the width of the sweep
 static const double least_heard = 1e-12;     ///< A smaller change of the sound is rounding
-static const double max_nudge_change = 2e-5; ///< −47 dB: 7 dB under what counts as harm
+static const double max_nudge_change = 1e-5; ///< −40 dB for the 50 ms of the move, in a short take
 
 typedef struct {
   const Hearing* hearing;
@@ -79,7 +79,7 @@ static Sweep
 tone_sweep(const Judge* self, double centre, double depth, uint32_t slice)
 {
   Sweep sweep = self->hearing->sweep;
-  sweep.signal = SIGNAL_TONE;
+  sweep.shape = SWEEP_SINE;
   sweep.n_blocks = SOUND_MAX_BLOCKS;
   sweep.centre = centre;
   sweep.depth = depth;
@@ -296,26 +296,27 @@ judge_by_cost(Judge* self, Verdict verdict, const char* reason)
   return finding;
 }
 
+static void
+play_nudge(const Judge* self, double depth, uint32_t slice, Sound* sound)
+{
+  Sweep sweep = tone_sweep(self, 0.5, depth, slice);
+  sweep.shape = SWEEP_STEP;
+  sweep.n_blocks = N_SHORT_BLOCKS;
+  sweep_play(&sweep, sound);
+}
+
 /** Returns the first slice from `slice` up at which a tiny move on noise does no harm, or 0.
 
     A plugin may start afresh on each new value, which a twin would make it do in every slice. */
 static uint32_t
 harmless_slice(Judge* self, uint32_t slice)
 {
-  Sweep sweep = tone_sweep(self, (double)NAN, 0.0, 0);
-  sweep.signal = SIGNAL_NOISE;
-  sweep.n_blocks = N_SHORT_BLOCKS;
-  sweep_play(&sweep, &self->still);
-
-  sweep.depth = nudge;
-  double own_change = (double)NAN;
-  for (; slice <= ZIPPER_BLOCK; slice *= 2) {
-    sweep.slice = slice;
-    sweep_play(&sweep, &self->smoothed);
+  play_nudge(self, 0.0, 0, &self->still);
+  for (double own_change = (double)NAN; slice <= ZIPPER_BLOCK; slice *= 2) {
+    play_nudge(self, nudge, slice, &self->smoothed);
     const double change = sound_difference(&self->smoothed, &self->still);
     if (change > max_nudge_change && isnan(own_change)) {
-      sweep.slice = 0;
-      sweep_play(&sweep, &self->stepped);
+      play_nudge(self, nudge, 0, &self->stepped);
       own_change = sound_difference(&self->stepped, &self->still);
     }
     if (change <= max_nudge_change || change <= max_nudge_change + 1.5 * own_change) {
@@ -325,18 +326,26 @@ harmless_slice(Judge* self, uint32_t slice)
   return 0;
 }
 
+/** A control gets shorter slices than its own when another moves with it, so those are tried too.
+
+    If they do harm, it is smoothed only where longer ones bring a clear gain. */
 static void
 avoid_harm(Judge* self, Finding* finding)
 {
-  const uint32_t slice = harmless_slice(self, finding->slice);
-  if (!slice) {
-    conclude(finding, VERDICT_WORSE, "smoothing a tiny move changes the sound");
-  } else if (slice != finding->slice && isnan(finding->depth)) {
-    finding->slice = slice;
-  } else if (slice != finding->slice) {
-    conclude(finding, finding->verdict, "shorter slices change the sound");
+  const uint32_t shortest = MIN(finding->slice, borne_slice(self, SLICE_DEFAULT_SIZE));
+  const uint32_t slice = harmless_slice(self, shortest);
+  if (slice == shortest) {
+    return;
+  }
+
+  if (finding->verdict == VERDICT_ZIPPERS && slice > finding->slice) {
+    conclude(finding, VERDICT_ZIPPERS, "shorter slices change the sound");
     play_tone(self, 0.5, finding->depth, 0, &self->stepped);
     try_slice(self, finding, slice);
+  }
+  if (!slice || finding->verdict != VERDICT_ZIPPERS || gain_db(finding) < 2.0 * margin_db) {
+    conclude(finding, VERDICT_WORSE, "smoothing a tiny move changes the sound");
+    finding->slice = slice ? MAX(slice, finding->slice) : ZIPPER_BLOCK;
   }
 }
 

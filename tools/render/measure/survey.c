@@ -24,6 +24,7 @@ typedef enum {
   PATTERN_EVEN,      ///< Every run has the one length
   PATTERN_MULTIPLES, ///< Runs are assorted multiples of it
   PATTERN_ANY,       ///< Runs have assorted lengths from it upwards
+  PATTERN_SHIFTED,   ///< Even, but a block's first run is 1 longer; each later pattern adds 1 more
 } Pattern;
 
 static const double max_change = 1e-5;     ///< −50 dB: 10 dB under what counts as harm
@@ -36,17 +37,6 @@ typedef struct {
   double own_change[SURVEY_N_STATES]; ///< From one take in whole blocks to the next; NaN if unknown
   Sound other;
 } Surveyor;
-
-/// Leaves numbers on the stack, so that a plugin that reads it unset sounds as wrong as it can.
-__attribute__((noinline)) static void
-soil_stack(void)
-{
-  float floats[256];
-  for (size_t i = 0; i < G_N_ELEMENTS(floats); ++i) {
-    floats[i] = 3.0F;
-  }
-  __asm__ volatile("" : : "r"(floats) : "memory");
-}
 
 /** Makes the second state: controls that are at an end of their range are moved in from it.
 
@@ -71,8 +61,10 @@ static uint32_t
 next_run(uint32_t length, Pattern pattern, uint32_t count, uint32_t n_left)
 {
   static const uint32_t extras[] = {1, 0, 2, 6, 0, 3, 12, 4, 1, 30, 5};
-  const uint32_t step = pattern == PATTERN_EVEN ? 0 : pattern == PATTERN_ANY ? 1 : length;
-  const uint32_t n_frames = length + step * extras[count % G_N_ELEMENTS(extras)];
+  const uint32_t step = pattern == PATTERN_MULTIPLES ? length : pattern == PATTERN_ANY;
+  const bool is_shifted = pattern >= PATTERN_SHIFTED && n_left == ZIPPER_BLOCK;
+  const uint32_t n_frames = length + step * extras[count % G_N_ELEMENTS(extras)] +
+                            (is_shifted ? pattern - PATTERN_SHIFTED + 1 : 0);
   return n_frames + length > n_left ? n_left : n_frames;
 }
 
@@ -91,7 +83,7 @@ play(const Surveyor* self, size_t state, uint32_t length, Pattern pattern, Sound
     take_open_block(&take);
     while (take.n_left) {
       const uint32_t n = is_cut ? next_run(length, pattern, count++, take.n_left) : take.n_left;
-      soil_stack();
+      soil_stack(n < ZIPPER_BLOCK);
       take_run(&take, n);
     }
     n_cut += is_cut;
@@ -123,7 +115,7 @@ keeps_sound(Surveyor* self, size_t state, uint32_t length, Pattern pattern)
 static bool
 bears(Surveyor* self, uint32_t power, Pattern pattern)
 {
-  Attempt* const attempt = &self->survey->runs[power][power ? pattern : !!pattern];
+  Attempt* const attempt = &self->survey->runs[power][pattern];
   if (*attempt == ATTEMPT_NOT_MADE) {
     *attempt = ATTEMPT_FAILED;
     bool ok = true;
@@ -134,6 +126,19 @@ bears(Surveyor* self, uint32_t power, Pattern pattern)
     *attempt = ok ? ATTEMPT_PASSED : ATTEMPT_FAILED;
   }
   return *attempt == ATTEMPT_PASSED;
+}
+
+/// Harm that comes only when a cut meets an event of the plugin's own is easily missed by luck.
+static bool
+bears_every_shift(Surveyor* self, uint32_t power)
+{
+  const uint32_t end = MIN(PATTERN_SHIFTED + (1U << power) - 1, SURVEY_N_PATTERNS);
+  for (uint32_t pattern = PATTERN_SHIFTED; pattern < end; ++pattern) {
+    if (!bears(self, power, (Pattern)pattern)) {
+      return false;
+    }
+  }
+  return true;
 }
 
 static RunRule
@@ -151,10 +156,11 @@ find_rule(Surveyor* self, uint32_t declared_shortest)
     --power;
   }
   for (; power < SURVEY_N_LENGTHS - 1; ++power) {
-    if (bears(self, power, PATTERN_ANY)) {
+    if (bears(self, power, PATTERN_ANY) && bears_every_shift(self, power)) {
       return (RunRule){.shortest = 1U << power};
     }
-    if (bears(self, power, PATTERN_MULTIPLES)) {
+    if (!bears(self, power, PATTERN_ANY) && !bears(self, power, PATTERN_SHIFTED) &&
+        bears(self, power, PATTERN_MULTIPLES)) {
       return (RunRule){.shortest = 1U << power, .multiple = 1U << power};
     }
   }

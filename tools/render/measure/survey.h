@@ -13,7 +13,7 @@
 enum {
   SURVEY_N_STATES = 2,
   SURVEY_N_LENGTHS = 10, ///< Powers of two under a block
-  SURVEY_N_PATTERNS = 3,
+  SURVEY_N_PATTERNS = 18,
 };
 
 typedef enum {

@@ -10,6 +10,7 @@
 
 enum {
   N_BLOCKS_PER_ESTIMATE = 3,
+  STEP_FRAME = 8 * ZIPPER_BLOCK,
 };
 
 typedef struct {
@@ -20,7 +21,7 @@ typedef struct {
 typedef struct {
   DezipSmoother smoother;
   Travel travel;
-  double centre;
+  float initial;
   float* control;
 } Mover;
 
@@ -52,12 +53,6 @@ value_at(Travel travel, double position)
   return (float)(travel.is_logarithmic ? exp(value) : value);
 }
 
-static double
-position_of(Travel travel, double value)
-{
-  return ((travel.is_logarithmic ? log(value) : value) - travel.low) / (travel.high - travel.low);
-}
-
 float
 sweep_value(const Port* port, double position)
 {
@@ -68,16 +63,15 @@ static void
 sweeper_begin(Sweeper* self, const Sweep* sweep, Sound* sound)
 {
   *self = (Sweeper){sweep, .grid = {.rule = sweep->rule}, .movers = g_new(Mover, sweep->n_ports)};
-  take_begin(&self->take, sweep->subject, sweep->signal, sound);
+  take_begin(&self->take, sweep->subject, sweep->shape == SWEEP_SINE ? SIGNAL_TONE : SIGNAL_NOISE,
+             sound);
 
   for (size_t i = 0; i < sweep->n_ports; ++i) {
     const Port* const port = sweep->ports[i];
     Mover* const mover = &self->movers[i];
     mover->control = &self->take.instance->controls[port->index];
     mover->travel = travel_of(port);
-    mover->centre =
-      isnan(sweep->centre) ? position_of(mover->travel, (double)*mover->control) : sweep->centre;
-    mover->centre = fmin(fmax(mover->centre, sweep->depth / 2.0), 1.0 - sweep->depth / 2.0);
+    mover->initial = *mover->control;
 
     const bool is_logarithmic = port->flags & PORT_LOGARITHMIC;
     dezip_init(&mover->smoother,
@@ -96,27 +90,42 @@ sweeper_end(Sweeper* self)
   g_free(self->movers);
 }
 
+static float
+goal_at(const Sweep* sweep, const Mover* mover, uint32_t frame)
+{
+  if (sweep->shape == SWEEP_STEP) {
+    const float span = value_at(mover->travel, 1.0) - value_at(mover->travel, 0.0);
+    const float inwards = mover->initial > value_at(mover->travel, 0.5) ? -span : span;
+    return mover->initial + (frame < STEP_FRAME ? 0.0F : inwards * (float)sweep->depth);
+  }
+
+  // Controls rest until the notes have begun, or one that acts only on new notes would seem heard.
+  const double offset = frame > TAKE_NOTE_FRAME ? zipper_sweep(frame, -0.5, 0.5) : 0.0;
+  return value_at(mover->travel, sweep->centre + offset * sweep->depth);
+}
+
 static void
 play_block(Sweeper* self, uint32_t slice)
 {
   const Sweep* const sweep = self->sweep;
   Mover* const end = self->movers + sweep->n_ports;
   const uint32_t frame = self->take.sound->n_frames;
-
-  // Controls rest until the notes have begun, or one that acts only on new notes would seem heard.
-  const double offset =
-    frame > TAKE_NOTE_FRAME ? zipper_sweep(frame, -0.5, 0.5) * sweep->depth : 0.0;
+  bool any_moves = false;
   for (Mover* mover = self->movers; mover < end; ++mover) {
-    *mover->control = value_at(mover->travel, mover->centre + offset);
+    *mover->control = goal_at(sweep, mover, frame);
     dezip_set_goal(&mover->smoother, (double)*mover->control);
+    any_moves = any_moves || dezip_is_moving(&mover->smoother);
   }
 
-  const bool is_smoothed = slice && frame;
+  const bool is_smoothed = slice && any_moves;
   take_open_block(&self->take);
   while (self->take.n_left) {
     const uint32_t n_ahead = is_smoothed ? slice_next(&self->grid, slice, self->take.n_left) : 0;
     for (Mover* mover = self->movers; n_ahead && mover < end; ++mover) {
       *mover->control = (float)dezip_skip(&mover->smoother, ZIPPER_RATE, n_ahead);
+    }
+    if (sweep->shape == SWEEP_STEP) {
+      soil_stack(is_smoothed);
     }
     take_run(&self->take, slice_take(&self->grid, self->take.n_left, is_smoothed));
   }

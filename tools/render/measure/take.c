@@ -9,6 +9,7 @@
 #include <lv2/atom/atom.h>
 #include <lv2/midi/midi.h>
 
+#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -20,6 +21,11 @@
 
 enum {
   N_UNTIMED_BLOCKS = 4, ///< Plugins set themselves up in these, and first touch their memory
+
+  /** A load is the least of the means over spans of this many blocks. They are long enough for a
+      plugin's own bursts of work, and other work on the machine only ever adds to them. */
+  N_SPAN_BLOCKS = 20,
+
   N_FADE_FRAMES = 2 * ZIPPER_BLOCK,
   PERIOD = ZIPPER_RATE / ZIPPER_TONE_HZ,
   CHANNEL_LEAD = PERIOD / 6, ///< Every other input is ahead by 60°, so that stereo width is heard
@@ -63,9 +69,12 @@ static void
 clean_heap(void)
 {
 #ifdef M_PERTURB
+  // Memory that is kept for the next take saves a quarter of the time, in page faults.
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, INT_MAX);
   mallopt(M_PERTURB, 0xFF);
 
-  // That leaves out glibc's cache, which holds 7 freed chunks of each small size.
+  // The zeroing leaves out glibc's cache, which holds 7 freed chunks of each small size.
   for (size_t size = 24; size <= 1032; size += 16) {
     void* volatile chunks[7];
     for (size_t i = 0; i < G_N_ELEMENTS(chunks); ++i) {
@@ -127,7 +136,8 @@ take_begin(Take* take, const MeasureSubject* subject, Signal signal, Sound* soun
     }
   }
   sound->n_frames = 0;
-  sound->power = sound->load = 0.0;
+  sound->power = 0.0;
+  sound->load = (double)NAN;
   sound->changes_latency = false;
 }
 
@@ -235,7 +245,11 @@ close_block(Take* take)
 
   take->block_load = (processor_seconds() - take->start) * ZIPPER_RATE / ZIPPER_BLOCK;
   if (block >= N_UNTIMED_BLOCKS) {
-    sound->load += (take->block_load - sound->load) / (block - N_UNTIMED_BLOCKS + 1);
+    take->span_load += take->block_load / N_SPAN_BLOCKS;
+    if ((block + 1 - N_UNTIMED_BLOCKS) % N_SPAN_BLOCKS == 0) {
+      sound->load = fmin(sound->load, take->span_load);
+      take->span_load = 0.0;
+    }
     sound->changes_latency = sound->changes_latency || fabsf(latency - take->latency) >= 0.5F;
   } else {
     take->latency = latency;
@@ -286,6 +300,16 @@ run_slice(const Take* take, uint32_t n_frames)
   }
 }
 
+__attribute__((noinline)) void
+soil_stack(bool is_twin)
+{
+  float floats[256];
+  for (size_t i = 0; i < G_N_ELEMENTS(floats); ++i) {
+    floats[i] = is_twin ? 3.0F : 0.0F;
+  }
+  __asm__ volatile("" : : "r"(floats) : "memory");
+}
+
 void
 take_run(Take* take, uint32_t n_frames)
 {
@@ -316,7 +340,7 @@ sound_difference(const Sound* sound, const Sound* reference)
       sum += difference * difference;
     }
   }
-  return sum > 0.0 ? sum / reference->power : 0.0;
+  return sum / (reference->power + 1e-30); // It may be silent
 }
 
 bool

@@ -46,7 +46,7 @@ typedef struct {
   float samples[SOUND_N_CHANNELS][SOUND_MAX_BLOCKS * ZIPPER_BLOCK];
   uint32_t n_frames;
   double power;         ///< The sum of the squares of all samples; not finite if one is not
-  double load;          ///< The mean share of a core, less the first blocks
+  double load;          ///< The share of a core; NaN for under 24 blocks
   bool changes_latency; ///< The reported latency changed after the first blocks
 } Sound;
 
@@ -61,6 +61,7 @@ typedef struct {
   uint32_t n_left;   ///< Frames of the open block
   double start;      ///< The processor clock when it was opened
   double block_load; ///< The share of a core that the last block took
+  double span_load;
 } Take;
 
 /// Whether it has an audio input. One that has none is played notes, if it takes them.
@@ -85,6 +86,12 @@ take_end(Take* take);
 /// Fills the inputs for the next of at most SOUND_MAX_BLOCKS blocks.
 void
 take_open_block(Take* take);
+
+/** Fills the stack that the next run will use, with zeros or with other numbers.
+
+    A twin leaves other things there than a host does, and a few plugins read them. */
+void
+soil_stack(bool is_twin);
 
 /// Runs the next frames of the block as a twin would. The first block must be run whole.
 void
