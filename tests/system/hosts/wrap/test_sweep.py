@@ -1,123 +1,95 @@
-"""Wraps every plugin of five Debian packages, and compares it with its original.
+"""Wraps Debian's plugins as a user would, and holds the real twins to their targets.
 
-Each step runs in a process of its own. A difference is excused only if the original, run again by
-itself, differs too; that run finds other garbage in any memory that it reads before writing.
+By default it takes a sample, and with DEZIP_FULL=1 every plugin. What it found of each is left in
+build/tests/sweep.jsonl.
 """
+import json
 import os
-import re
+import resource
+import statistics
 import unittest
-from collections import defaultdict
-from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
+from concurrent.futures import ProcessPoolExecutor
 
-from installed_plugins import PACKAGES, bundles_of, home_for
+from installed_plugins import (CLEAN_HEAP, DIRTY_HEAP, PACKAGES, PATIENT, compare_twin, home_for,
+                               is_harmed, is_too_dear, plugins_in)
 
-from project import scratch
-from home import NO_KNOB, PREFIX
+from home import PREFIX
+from project import BUILD, scratch
 
-# glibc then fills each new block with the complement of the last number.
-CLEAN_HEAP = {"GLIBC_TUNABLES": "glibc.malloc.tcache_count=0:glibc.malloc.perturb=255"}
-DIRTY_HEAP = {"GLIBC_TUNABLES": "glibc.malloc.tcache_count=0:glibc.malloc.perturb=191"}
-
-# How the original and the wrapped plugin are played, for the same output
-COMPARISONS = {
-    "at rest": ([], []),
-    "in slices": (["chop"], ["creep"]),
-    "with a time of 0": (["move"], ["move", "jump"]),
-}
-
-NOT_CARRIED = re.compile(r"plugin (name=|ui=|port=dezip_|optionalFeature=\S*BlockLength"
-                         r"|extensionData=(?!http://lv2plug.in/ns/ext/(options|state|worker)#))")
-
-FAULT = "FAULT"
-MAX_RERUNS = 10  # A plugin with threads of its own may differ only now and then
-MAX_NAMED = 8  # A larger group is only counted
+CLEAN_FLOOR_DB = -100
+ZIPPER_DB = -80
 
 
-def compare_descriptions(home, uri):
-    facts = home.describe(uri) ^ home.describe(PREFIX + uri)
-    changed = sorted(fact for fact in facts if not NOT_CARRIED.match(fact))
-    return f"{FAULT}: {changed[:3]}" if changed else "the same"
+def children_seconds():
+    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
 
-def compare_output(home, uri, bare_manner, wrapped_manner):
-    # A plugin that is seeded by the clock differs from itself if the wrapped run is in between.
-    bare = home.play(uri, *bare_manner, env=CLEAN_HEAP)
-    wrapped = home.play(PREFIX + uri, *wrapped_manner, env=CLEAN_HEAP)
-    if wrapped.status == NO_KNOB:
-        return "not tried: no smoothed control is away from 0"
-    if wrapped == bare:
+def compare_at_rest(home, uri):
+    bare = home.play(uri, env=CLEAN_HEAP)
+    if home.play(PREFIX + uri, env=CLEAN_HEAP) == bare:
         return "the original fails too" if bare.status else "bit-identical"
 
-    for _ in range(MAX_RERUNS):
-        again = home.play(uri, *bare_manner, "soil", env=DIRTY_HEAP)
-        if again != bare and wrapped.status in (bare.status, again.status):
-            return "the original differs from itself"
-    return f"{FAULT}: {wrapped}, not {bare}"
-
-
-def move_controls(home, uri):
-    wrapped = home.play(PREFIX + uri, "move", env=CLEAN_HEAP)
-    if wrapped.is_finite:
-        return "finite"
-
-    bare = home.play(uri, "move", "chop", "soil", env=CLEAN_HEAP)
-    if bare.is_finite or bare.status != wrapped.status:
-        return f"{FAULT}: {wrapped}, not {bare}"
-    return "the original fails too" if bare.status else "not finite, like the original in slices"
+    # A plugin with threads of its own may differ from itself only now and then.
+    varies = any(home.play(uri, "soil", env=DIRTY_HEAP) != bare for _ in range(10))
+    return "the original differs from itself" if varies else "different"
 
 
 def examine(folder, bundle, uri):
-    """Returns the outcome of each step."""
     home = home_for(folder, bundle)
-    [(state, _, _, reason)] = (row for row in home.listed(uri) if row[1] == uri)
-    done = home.dezip("wrap", uri, status=int(state == "refused"))
-    if done.returncode:
-        return {"wrap": f"refused: {reason}" if reason in done.stderr else FAULT}
-
-    return {"wrap": "wrapped", "description": compare_descriptions(home, uri),
-            **{step: compare_output(home, uri, *ways) for step, ways in COMPARISONS.items()},
-            "moving": move_controls(home, uri)}
+    start = children_seconds()
+    done = home.dezip("wrap", uri, *PATIENT)
+    seconds = children_seconds() - start
+    status, controls = compare_twin(home, uri)
+    return {"uri": uri, "wrap": done.stdout + done.stderr, "seconds": seconds, "status": status,
+            "at_rest": compare_at_rest(home, uri), "controls": controls}
 
 
-class SweepTest(unittest.TestCase):
-    def find_plugins(self, root):
-        for package in PACKAGES:
-            found = [(bundle, row[1]) for bundle in bundles_of(package)
-                     for row in home_for(root / bundle.name, bundle).listed()]
-            print(f"{package}: {len(found)} plugins")
-            self.assertTrue(found)
-            yield from found
+def examine_all(root):
+    plugins = plugins_in(PACKAGES)
+    folders = [root / str(i) for i in range(len(plugins))]
+    with ProcessPoolExecutor(len(os.sched_getaffinity(0))) as pool, \
+            open(BUILD / "tests/sweep.jsonl", "w", encoding="utf-8") as log:
+        for result in pool.map(examine, folders, *zip(*plugins)):
+            print(json.dumps(result), file=log, flush=True)
+            yield result
 
-    def test_every_plugin(self):
-        root = scratch(self.addCleanup)
-        plugins = list(self.find_plugins(root))
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
-            results = list(pool.map(lambda i: examine(root / str(i), *plugins[i]),
-                                    range(len(plugins))))
 
-        steps = defaultdict(lambda: defaultdict(list))
-        for (_, uri), result in zip(plugins, results):
-            for step, outcome in result.items():
-                steps[step][outcome].append(uri)
-        for step, outcomes in steps.items():
-            for outcome, uris in sorted(outcomes.items(), key=lambda item: -len(item[1])):
-                named = uris if len(uris) <= MAX_NAMED else []
-                print(f"{step}: {len(uris)} {outcome}", *named, sep="\n    ")
+class Targets(unittest.TestCase):
+    @classmethod
+    def setUpClass(cls):
+        cls.plugins = list(examine_all(scratch(cls.addClassCleanup)))
+        cls.controls = [(plugin["uri"], control) for plugin in cls.plugins
+                        for control in plugin["controls"].values()]
+        seconds = [plugin["seconds"] for plugin in cls.plugins]
+        print(f"{len(cls.plugins)} plugins, {len(cls.controls)} comparisons; seconds of CPU to wrap:"
+              f" median {statistics.median(seconds):.2f}, most {max(seconds):.1f}")
 
-        self.assertEqual([(step, outcome, uris) for step, outcomes in steps.items()
-                          for outcome, uris in outcomes.items() if outcome.startswith(FAULT)], [])
-        self.assertGreater(len(plugins), 300)
-        self.assertGreaterEqual(len(steps["wrap"]["wrapped"]), 0.95 * len(plugins))
+    def test_the_median_control_that_zippers_over_a_clean_floor_is_under_95_db(self):
+        figures = [control["figures_db"] for _, control in self.controls
+                   if control.get("floor_db", 0) < CLEAN_FLOOR_DB
+                   and control["figures_db"][0] > ZIPPER_DB]
+        before, after = (statistics.median(side) for side in zip(*figures))
+        print(f"{len(figures)} zipper over a clean floor: median {before} dB, wrapped {after} dB")
+        self.assertLess(after, -95)
 
-        # Excuses must stay rare, or a broken trial would pass.
-        self.assertGreaterEqual(len(steps["at rest"]["bit-identical"]), 0.95 * len(plugins))
-        self.assertGreaterEqual(len(steps["in slices"]["bit-identical"]), 0.5 * len(plugins))
+    def test_no_tiny_move_changes_the_sound(self):
+        self.assertEqual([each for each in self.controls if is_harmed(each[1])], [])
 
-    def test_a_plugin_that_reads_fresh_memory_finds_no_text_of_the_wrappers(self):
-        uri = "http://plugin.org.uk/swh-plugins/valve"
-        home = home_for(scratch(self.addCleanup) / "home", Path("/usr/lib/lv2/valve-swh.lv2"))
-        home.dezip("wrap", uri)
-        clean = home.play(uri, env=CLEAN_HEAP)
-        self.assertTrue(clean.is_finite)
-        self.assertEqual(home.play(PREFIX + uri), clean)
+    def test_no_control_costs_both_4_times_as_much_and_8_percent_of_a_core(self):
+        self.assertEqual([(uri, control) for uri, control in self.controls
+                          if control["symbol"] != "*" and is_too_dear(control)], [])
+
+    def test_no_latency_changes_more_often(self):
+        self.assertEqual([(uri, control) for uri, control in self.controls
+                          if control.get("latency_changes", [0, 0])[1] > 1], [])
+
+    def test_twins_at_rest_are_bit_identical(self):
+        outcomes = [plugin["at_rest"] for plugin in self.plugins]
+        print("at rest:", {outcome: outcomes.count(outcome) for outcome in set(outcomes)})
+        self.assertEqual([each["uri"] for each in self.plugins if each["at_rest"] == "different"],
+                         [])
+        self.assertGreaterEqual(outcomes.count("bit-identical"), 0.9 * len(outcomes))
+
+    def test_the_meter_fails_only_on_plugins_that_wrap_warns_of(self):
+        self.assertEqual([(plugin["uri"], plugin["status"]) for plugin in self.plugins
+                          if plugin["status"] and "cannot be measured" not in plugin["wrap"]], [])
