@@ -4,7 +4,7 @@ from __future__ import annotations
 import os
 import sys
 
-from waflib import ConfigSet, Context, Options
+from waflib import Context, Options
 from waflib.Configure import ConfigurationContext
 from waflib.Options import OptionsContext
 
@@ -50,17 +50,14 @@ def given_folders(cnf: ConfigurationContext) -> dict[str, str]:
     return {name: absolute(folder) for name, folder in given.items() if folder}
 
 
-def earlier_folders(cnf: ConfigurationContext) -> dict[str, str]:
-    cache = cnf.cachedir.find_node("_cache.py")
-    return dict(ConfigSet.ConfigSet(cache.abspath()).CHOSEN_FOLDERS) if cache else {}
-
-
 def configure(cnf: ConfigurationContext) -> None:
     # `setup` is also run for its packages alone, and `uninstall` must still find the files then.
+    # waf empties its own cache before this runs, so the choice has a file of its own.
     chosen = given_folders(cnf)
-    if not chosen and getattr(Options.options, "after_setup", False):
-        chosen = earlier_folders(cnf)
-    cnf.env.CHOSEN_FOLDERS = chosen
+    stored = cnf.bldnode.make_node("install-folders.json")
+    if not chosen and getattr(Options.options, "after_setup", False) and stored.exists():
+        chosen = stored.read_json()
+    stored.write_json(chosen)
 
     cnf.env.PREFIX = absolute(chosen.get("prefix", "/usr/local"))
     for name, default in DEFAULTS.items():
