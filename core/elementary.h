@@ -92,17 +92,30 @@ sin_pi(Doubles x)
   return doubles_from_bits(doubles_bits(sine) ^ (parts.whole << SIGN_SHIFT));
 }
 
-/// 2ˣ for |x| < 1022. It is exact where x is whole.
-static TARGET ALWAYS_INLINE Doubles
-power_of_2(Doubles x)
+/// 2ˣ and 2⁻ˣ, which share nearly all of their work.
+typedef struct {
+  Doubles power, inverse;
+} PowersOf2;
+
+/// For |x| < 1022. They are exact where x is whole.
+static TARGET ALWAYS_INLINE PowersOf2
+powers_of_2(Doubles x)
 {
   const Rounded parts = round_to_whole(x);
   const Doubles a = LN_2 * parts.rest;
+  const DoubleBits exponent = parts.whole << EXPONENT_SHIFT;
 
-  // exp a = cosh a + sinh a
+  // exp ±a = cosh a ± sinh a
   const Doubles cosh_a = taylor_sum(a * a, 0, 2, 12);
   const Doubles sinh_a = a * taylor_sum(a * a, 1, 2, 11);
-  return doubles_from_bits(doubles_bits(cosh_a + sinh_a) + (parts.whole << EXPONENT_SHIFT));
+  return (PowersOf2){doubles_from_bits(doubles_bits(cosh_a + sinh_a) + exponent),
+                     doubles_from_bits(doubles_bits(cosh_a - sinh_a) - exponent)};
+}
+
+static TARGET ALWAYS_INLINE Doubles
+power_of_2(Doubles x)
+{
+  return powers_of_2(x).power;
 }
 
 /// ln((1 + z) / (1 − z)) = 2 (z + z³/3 + z⁵/5 + …), for |z| ≤ 0.172.

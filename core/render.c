@@ -9,22 +9,11 @@
 static ALWAYS_INLINE void
 run_kernel(Smoother* self, float* out, uint32_t n_frames)
 {
-  const Kernels* const kernels = self->kernels;
   Span* const span = &self->span;
   const uint32_t end = span->index + n_frames;
 
   self->course.motion.n_frames += n_frames;
-  if (span->kind == SPAN_CUBIC) {
-    kernels->cubic(span, out, n_frames);
-  } else if (span->kind == SPAN_DECAY) {
-    kernels->decay(span, out, n_frames);
-  } else if (span->kind == SPAN_LINE) {
-    kernels->line(span, out, n_frames);
-  } else if (span->kind == SPAN_CLAMPED_CUBIC) {
-    kernels->clamped_cubic(span, out, n_frames);
-  } else {
-    kernels->fit(span, out, n_frames);
-  }
+  self->kernels->spans[span->kind](span, out, n_frames);
   span->index = end;
 }
 
@@ -32,11 +21,23 @@ static NEVER_INLINE void
 render_spans(Smoother* self, double rate, float* out, uint32_t n_frames)
 {
   Span* const span = &self->span;
+  Motion* const motion = &self->course.motion;
   const bool has_rate = n_frames && smoother_use_rate(self, rate);
 
-  while (has_rate && n_frames && motion_is_moving(&self->course.motion)) {
+  while (has_rate && n_frames && motion_is_moving(motion)) {
     if (span->index == span->length) {
-      dz_plan_span(span, &self->course);
+      if (motion_phase_after(motion, 1.0) >= PHASE_END) {
+        // The segment ends within this frame. A train has many, so its next fit takes the frame.
+        dz_motion_skip(motion, 1);
+        if (motion->segment.kind != SEGMENT_TRAIN) {
+          *out++ = to_float(course_value(&self->course));
+          --n_frames;
+          smoother_drop_span(self);
+          continue;
+        }
+        motion->n_frames = -1.0;
+      }
+      dz_plan_span(span, &self->course, self->kernels);
     }
 
     const uint32_t n_left = span->length - span->index;
@@ -45,7 +46,7 @@ render_spans(Smoother* self, double rate, float* out, uint32_t n_frames)
       run_kernel(self, out, n_now);
     } else {
       for (uint32_t i = 0; i < n_now; ++i) {
-        dz_motion_skip(&self->course.motion, 1);
+        dz_motion_skip(motion, 1);
         out[i] = to_float(course_value(&self->course));
       }
       span->index += n_now;

@@ -7,6 +7,7 @@
 
 #include "dezip.h"
 #include "motion/course.h"
+#include "render/chase.h"
 #include "render/kernels/kernels.h"
 
 /// What a block needs comes first, to keep to few cache lines.
@@ -15,6 +16,7 @@ typedef struct {
   Span span;
   Course course;
   DezipSettings settings;
+  Chase chase;
 } Smoother;
 
 _Static_assert(sizeof(Smoother) <= sizeof(DezipSmoother), "the public type must hold the state");

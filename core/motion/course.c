@@ -50,7 +50,7 @@ include_goal(Course* course, double goal_position)
 }
 
 /// Forgets the past, and sets off for the goal from `value`.
-static void
+static NEVER_INLINE void
 start_from(Course* course, double value, double velocity)
 {
   const bool overshoots = course->motion.mode >= DEZIP_BOW;
@@ -65,7 +65,7 @@ start_from(Course* course, double value, double velocity)
 }
 
 /// Heads for the request, as the limits now have it. Returns whether the segment changed.
-static bool
+static ALWAYS_INLINE bool
 aim(Course* course)
 {
   const double old_goal = course->goal;

@@ -38,31 +38,37 @@ apply_shape(DezipEase shape, int n, Doubles* u)
 {
   switch (shape) {
   case DEZIP_EASE_ACCELERATE_SINE:
+#pragma GCC unroll 3
     for (int i = 0; i < n; ++i) {
       u[i] = shape_accelerate_sine(u[i]);
     }
     break;
   case DEZIP_EASE_DECELERATE_SINE:
+#pragma GCC unroll 3
     for (int i = 0; i < n; ++i) {
       u[i] = shape_decelerate_sine(u[i]);
     }
     break;
   case DEZIP_EASE_ACCELERATE_EXPONENTIAL:
+#pragma GCC unroll 3
     for (int i = 0; i < n; ++i) {
       u[i] = shape_accelerate_exponential(u[i]);
     }
     break;
   case DEZIP_EASE_BOW_STRING:
+#pragma GCC unroll 3
     for (int i = 0; i < n; ++i) {
       u[i] = shape_bow_string(u[i]);
     }
     break;
   case DEZIP_EASE_ELASTIC:
+#pragma GCC unroll 3
     for (int i = 0; i < n; ++i) {
       u[i] = shape_elastic(u[i], CURVE_N_WOBBLES);
     }
     break;
   default:
+#pragma GCC unroll 3
     for (int i = 0; i < n; ++i) {
       u[i] = shape_bounce(u[i], CURVE_N_WOBBLES);
     }
@@ -76,12 +82,14 @@ curve_shares(const Curve* curve, double typical, int n, Doubles* u)
   const bool wobbles = curve->depth != 0.0 && typical >= curve->arrival;
   const double start = wobbles ? curve->arrival : 0.0;
   const double per_length = 1.0 / (wobbles ? 1.0 - curve->arrival : curve->arrival);
+#pragma GCC unroll 3
   for (int i = 0; i < n; ++i) {
     u[i] = (u[i] - start) * per_length;
   }
 
   apply_shape(wobbles ? curve->wobble : curve->approach, n, u);
   if (wobbles) {
+#pragma GCC unroll 3
     for (int i = 0; i < n; ++i) {
       u[i] = 1.0 + curve->depth * u[i];
     }

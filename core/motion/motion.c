@@ -22,11 +22,11 @@ dz_motion_rest(Motion* motion, double position)
   motion_begin(motion, (Segment){.kind = SEGMENT_REST});
 }
 
-void
-dz_motion_start(Motion* motion, MotionState state, double goal)
+static ALWAYS_INLINE void
+start_in_mode(Motion* motion, DezipMode mode, MotionState state, double goal)
 {
   const Pace* const pace = &motion->pace;
-  const bool coasts = motion->mode == DEZIP_SMOOTHSTEP && fabs(state.velocity) > NO_DISTANCE;
+  const bool coasts = mode == DEZIP_SMOOTHSTEP && fabs(state.velocity) > NO_DISTANCE;
   const bool is_there = fabs(goal - state.position) < NO_DISTANCE && !coasts;
   if (is_there || pace->time[goal < state.position] == 0.0) {
     dz_motion_rest(motion, goal);
@@ -34,7 +34,7 @@ dz_motion_start(Motion* motion, MotionState state, double goal)
   }
 
   motion->goal = goal;
-  switch (motion->mode) {
+  switch (mode) {
   case DEZIP_SMOOTHSTEP:
     motion_begin(motion, smoothstep_plan(pace, state, goal));
     break;
@@ -54,7 +54,13 @@ dz_motion_start(Motion* motion, MotionState state, double goal)
   }
 }
 
-static bool
+void
+dz_motion_start(Motion* motion, MotionState state, double goal)
+{
+  start_in_mode(motion, motion->mode, state, goal);
+}
+
+static NEVER_INLINE bool
 retarget_train(Motion* motion, double goal)
 {
   Train* const train = &motion->train;
@@ -79,13 +85,35 @@ retarget_train(Motion* motion, double goal)
   return true;
 }
 
+/// A goal that changes with every block meets each decay at the same phase, so this spares exp().
+static double
+recall_decay_share(Motion* motion, double u)
+{
+  if (u != motion->recalled_phase) {
+    motion->recalled_phase = u;
+    motion->recalled_share = decay_share(u);
+  }
+  return motion->recalled_share;
+}
+
 bool
 dz_motion_retarget(Motion* motion, double goal)
 {
-  if (motion->segment.kind == SEGMENT_TRAIN) {
+  const Segment* const segment = &motion->segment;
+  const double u = motion_phase(motion);
+
+  // Each kind has its own copy of the planner, so that the state goes to it in registers.
+  if (segment->kind == SEGMENT_CUBIC) {
+    start_in_mode(motion, DEZIP_SMOOTHSTEP, cubic_state(segment, cubic_weights(u)), goal);
+  } else if (segment->kind == SEGMENT_DECAY) {
+    const double position =
+      u > 0.0 ? decay_position(segment, recall_decay_share(motion, u)) : segment->start;
+    start_in_mode(motion, DEZIP_EXPONENTIAL, state_at_rest(position), goal);
+  } else if (segment->kind == SEGMENT_LINE) {
+    start_in_mode(motion, motion->mode, line_state(segment, u), goal);
+  } else {
     return retarget_train(motion, goal);
   }
-  dz_motion_start(motion, dz_motion_state(motion), goal);
   return true;
 }
 
@@ -208,6 +236,10 @@ dz_motion_skip(Motion* motion, uint32_t n_frames)
 {
   // Each segment ends on the frame on which it would have ended one frame at a time.
   while (n_frames && motion_phase_after(motion, n_frames) >= PHASE_END) {
+    if (motion->segment.kind != SEGMENT_TRAIN && motion->segment.end == motion->goal) {
+      dz_motion_rest(motion, motion->goal);
+      return;
+    }
     const uint32_t n_to_end = dz_motion_frames_left(motion, n_frames) + 1;
     settle(motion, motion_phase_after(motion, n_to_end));
     n_frames -= n_to_end;
@@ -245,10 +277,12 @@ dz_motion_state(const Motion* motion)
     return cubic_state(segment, cubic_weights(u));
   }
 
-  MotionState state = state_at_rest(dz_motion_position(motion, u));
   if (segment->kind == SEGMENT_LINE) {
-    state.velocity = (segment->end - segment->start) * segment->tempo;
-  } else if (segment->kind == SEGMENT_DECAY) {
+    return line_state(segment, u);
+  }
+
+  MotionState state = state_at_rest(dz_motion_position(motion, u));
+  if (segment->kind == SEGMENT_DECAY) {
     state.velocity = (segment->end - state.position) * DECAY_EXPONENT * segment->tempo;
   } else if (segment->kind == SEGMENT_TRAIN) {
     state.velocity = dz_train_slope(&motion->train, motion->mode, 0, u) * segment->tempo;

@@ -21,6 +21,8 @@ typedef struct {
   DezipMode mode;
   double goal;
   Pace pace;
+  double recalled_phase; ///< Where a new goal last met a decay,
+  double recalled_share; ///< and what was left of it there
   Train train;
 } Motion;
 
@@ -55,10 +57,17 @@ motion_phase(const Motion* motion)
   return motion_phase_after(motion, 0.0);
 }
 
-static inline void
+static ALWAYS_INLINE void
 motion_begin(Motion* motion, Segment segment)
 {
-  motion->segment = segment;
+  // Copied whole, it goes through the stack, where wide loads wait for the narrow stores before.
+  motion->segment.kind = segment.kind;
+  motion->segment.falling = segment.falling;
+  motion->segment.start = segment.start;
+  motion->segment.end = segment.end;
+  motion->segment.tangent = segment.tangent;
+  motion->segment.reach = segment.reach;
+  motion->segment.tempo = segment.tempo;
   motion->phase = 0.0;
   motion->n_frames = 0.0;
 }

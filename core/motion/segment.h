@@ -73,4 +73,11 @@ line_position(const Segment* line, double u)
   return line->start + (line->end - line->start) * u;
 }
 
+static inline MotionState
+line_state(const Segment* line, double u)
+{
+  const double position = line_position(line, u);
+  return (MotionState){position, (line->end - line->start) * line->tempo, position};
+}
+
 #endif

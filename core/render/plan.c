@@ -25,47 +25,79 @@ suits_floats(const Segment* segment)
          (nearest >= SPAN_MIN_LEVEL || nearest == 0.0);
 }
 
-/// Makes a span of a line or a cubic, by expanding it about the span's first frame.
-static void
-plan_cubic(Span* span, const Course* course)
+/// Whether all between two levels lies within the goals and the limits.
+static ALWAYS_INLINE bool
+is_inside(const Course* course, double low, double high)
 {
-  const Motion* const motion = &course->motion;
-  const Segment* const segment = &motion->segment;
-  const double u = motion_phase_after(motion, 1.0);
-  const double h = motion_phase_per_frame(motion);
-  const double d = segment->end - segment->start;
+  return low >= greater(course->lowest, course->scale.minimum) &&
+         high <= lesser(course->highest, course->scale.maximum);
+}
 
-  double position = line_position(segment, u);
-  double slope = d;
+/// Ends a span of a polynomial about the last frame, which is therefore its frame 0.
+static ALWAYS_INLINE void
+finish_polynomial(Span* span, const Course* course, SpanKind kind, bool is_clear, double n_clear)
+{
+  span->index = 1;
+  if (is_clear) {
+    span->kind = kind;
+    span->length = 1 + (uint32_t)lesser(n_clear, SPAN_MAX_LENGTH);
+  } else {
+    span->kind = SPAN_CLAMPED_CUBIC;
+    span->length = 1 + dz_motion_frames_left(&course->motion, MAX_CLAMPED_LENGTH);
+    span_set_bounds(span, course, 0.0);
+  }
+}
+
+static ALWAYS_INLINE void
+plan_line(Span* span, const Course* course)
+{
+  const Segment* const line = &course->motion.segment;
+  const double u = motion_phase(&course->motion);
+  const double h = motion_phase_per_frame(&course->motion);
+  const double position = line_position(line, u);
+  span_set_base(span, position);
+  span->c[1] = to_term((line->end - line->start) * h);
   span->c[2] = 0.0F;
   span->c[3] = 0.0F;
-  if (segment->kind == SEGMENT_CUBIC) {
-    const double square = 3.0 * d - 2.0 * segment->tangent;
-    const double cube = segment->tangent - 2.0 * d;
-    position = cubic_position(segment, cubic_weights(u));
-    slope = cubic_slope(segment, cubic_weights(u));
-    span->c[2] = to_term((square + cube * (3.0 * u)) * (h * h));
-    span->c[3] = to_term(cube * (h * h * h));
+
+  // Over the longest span, floats err by less than a hundredth of a frame's step.
+  const double n_clear = (PHASE_END - u) / h - 0.01;
+  const bool is_clear =
+    n_clear >= 1.0 && is_inside(course, lesser(position, line->end), greater(position, line->end));
+  finish_polynomial(span, course, SPAN_LINE, is_clear, n_clear);
+}
+
+static ALWAYS_INLINE void
+plan_cubic(Span* span, const Course* course)
+{
+  const Segment* const cubic = &course->motion.segment;
+  const double u = motion_phase(&course->motion);
+  const double h = motion_phase_per_frame(&course->motion);
+  const double d = cubic->end - cubic->start;
+  const double cube = cubic->tangent - 2.0 * d;
+
+  // The terms in u at the segment's start, moved on to the present phase
+  double position = cubic->start;
+  double slope = cubic->tangent;
+  double square = 3.0 * d - 2.0 * cubic->tangent;
+  if (u > 0.0) {
+    position = cubic_position(cubic, cubic_weights(u));
+    slope = cubic_slope(cubic, cubic_weights(u));
+    square += cube * (3.0 * u);
   }
-  span->c[1] = to_term(slope * h);
   span_set_base(span, position);
+  span->c[1] = to_term(slope * h);
+  span->c[2] = to_term(square * (h * h));
+  span->c[3] = to_term(cube * (h * h * h));
 
   // What is left lies within its Bézier points. It moves away from the first, and up to u = 0.98
   // it keeps farther from the others than rounding can take it.
   const double handle = position + slope * ((1.0 - u) * (1.0 / 3.0));
-  const double low = lesser(lesser(position, segment->end), handle);
-  const double high = greater(greater(position, segment->end), handle);
+  const double low = lesser(lesser(position, cubic->end), handle);
+  const double high = greater(greater(position, cubic->end), handle);
   const double n_clear = (0.98 - u) / h;
-
-  if (n_clear >= MIN_CLEAR_LENGTH && low >= greater(course->lowest, course->scale.minimum) &&
-      high <= lesser(course->highest, course->scale.maximum)) {
-    span->kind = segment->kind == SEGMENT_LINE ? SPAN_LINE : SPAN_CUBIC;
-    span->length = (uint32_t)lesser(n_clear, SPAN_MAX_LENGTH);
-  } else {
-    span->kind = SPAN_CLAMPED_CUBIC;
-    span->length = dz_motion_frames_left(motion, MAX_CLAMPED_LENGTH);
-    span_set_bounds(span, course, 0.0);
-  }
+  finish_polynomial(span, course, SPAN_CUBIC,
+                    n_clear >= MIN_CLEAR_LENGTH && is_inside(course, low, high), n_clear);
 }
 
 static void
@@ -82,6 +114,7 @@ plan_decay(Span* span, const Course* course)
       span->powers[i] = power < 1e-9 ? 0.0F : (float)power;
       power *= ratio;
     }
+    span->ratio = ratio;
     span->row_ratio = power;
     span->phase_per_frame = phase_per_frame;
   }
@@ -90,26 +123,27 @@ plan_decay(Span* span, const Course* course)
   span->length = dz_motion_frames_left(&course->motion, SPAN_MAX_LENGTH);
   span_set_bounds(span, course, 0.0);
   span->base = (float)segment->end;
+  const double u = motion_phase(&course->motion);
   span->gap =
-    (segment->start - segment->end) * decay_share(motion_phase_after(&course->motion, 1.0));
+    (segment->start - segment->end) * (u > 0.0 ? decay_share(u + phase_per_frame) : span->ratio);
 }
 
 void
-dz_plan_span(Span* span, const Course* course)
+dz_plan_span(Span* span, const Course* course, const Kernels* kernels)
 {
   const Motion* const motion = &course->motion;
   const Segment* const segment = &motion->segment;
   span->kind = SPAN_EXACT;
   span->index = 0;
 
-  if (motion_phase_after(motion, 1.0) >= PHASE_END) {
-    span->length = 1; // The frame on which the segment ends
-  } else if (course->scale.kind != DEZIP_SCALE_LINEAR || segment->kind == SEGMENT_TRAIN) {
-    dz_plan_fit(span, course);
+  if (course->scale.kind != DEZIP_SCALE_LINEAR || segment->kind == SEGMENT_TRAIN) {
+    dz_plan_fit(span, course, kernels);
   } else if (!suits_floats(segment)) {
     span->length = dz_motion_frames_left(motion, SPAN_MAX_LENGTH);
   } else if (segment->kind == SEGMENT_DECAY) {
     plan_decay(span, course);
+  } else if (segment->kind == SEGMENT_LINE) {
+    plan_line(span, course);
   } else {
     plan_cubic(span, course);
   }

@@ -6,10 +6,10 @@
 #define DEZIP_PLAN_H
 
 #include "motion/course.h"
-#include "render/span.h"
+#include "render/kernels/kernels.h"
 
-/// Fills in the span that starts with the next frame of a moving course.
+/// Fills in the span that starts with the next frame, which must come before the segment's end.
 void
-dz_plan_span(Span* span, const Course* course);
+dz_plan_span(Span* span, const Course* course, const Kernels* kernels);
 
 #endif

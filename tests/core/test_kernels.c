@@ -35,22 +35,19 @@ random_span(Random* random)
   return span;
 }
 
+/// `which` is a kind of span, or SPAN_EXACT for the fill.
 static void
 run_kernel(const Kernels* kernels, int which, Span span, float* out, uint32_t n)
 {
   for (int i = 0; i < ROOM; ++i) {
     out[i] = untouched;
   }
-  for (int k = 0; k <= 3 && which < 3; ++k) {
+  for (int k = 0; k <= 3 && which < SPAN_FIT; ++k) {
     span.c[k] *= (float)pow(140.0, -k);
   }
 
-  void (*const polynomials[])(const Span*, float*, uint32_t) = {
-    kernels->line, kernels->cubic, kernels->clamped_cubic, kernels->fit};
-  if (which < COUNT(polynomials)) {
-    polynomials[which](&span, out + 1, n);
-  } else if (which == COUNT(polynomials)) {
-    kernels->decay(&span, out + 1, n);
+  if (which != SPAN_EXACT) {
+    kernels->spans[which](&span, out + 1, n);
   } else {
     kernels->fill(out + 1, n, span.c[0]);
   }
@@ -93,6 +90,28 @@ START_TEST(count_same_compares_bits)
 }
 END_TEST
 
+START_TEST(count_new_stops_at_the_first_goal_that_is_not)
+{
+  // After 0, within limits of 0 and 100, none of these is a new goal.
+  const float stoppers[] = {0.0F, -0.0F, 1e-40F, -5.0F, NAN, INFINITY};
+  for (uint32_t n = 1; n < 40; ++n) {
+    for (uint32_t n_new = 1; n_new <= n; ++n_new) {
+      float goals[41];
+      for (uint32_t i = 0; i < n; ++i) {
+        goals[i] = i < n_new ? (float)(n_new - 1 - i) : 200.0F;
+      }
+      goals[n_new] = stoppers[(n + n_new) % COUNT(stoppers)];
+
+      Interval seen;
+      EXPECT(dz_best_kernels()->count_new(goals, n, 99.0F, (Interval){0.0F, 100.0F}, &seen) ==
+                 n_new &&
+               seen.low == 0.0F && seen.high == goals[0],
+             "%u of %u", n_new, n);
+    }
+  }
+}
+END_TEST
+
 /// Says which kernels this run covers.
 static const char*
 kernels_name(void)
@@ -109,6 +128,8 @@ add_tests(TCase* tests)
 {
   printf("Kernels: %s\n", kernels_name());
   fflush(stdout);
-  tcase_add_loop_test(tests, a_kernel_matches_the_portable_one_and_writes_no_more, 0, 6);
+  tcase_add_loop_test(tests, a_kernel_matches_the_portable_one_and_writes_no_more, 0,
+                      SPAN_DECAY + 1);
   tcase_add_test(tests, count_same_compares_bits);
+  tcase_add_test(tests, count_new_stops_at_the_first_goal_that_is_not);
 }

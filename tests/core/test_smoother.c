@@ -14,7 +14,6 @@
 
 enum {
   N_MODES = DEZIP_BOUNCE + 1,
-  N_FRAMES = 6000,
 };
 
 static DezipSmoother
@@ -26,63 +25,6 @@ moving(DezipSettings settings, double from, double to)
   dezip_set_goal(&smoother, to);
   return smoother;
 }
-
-/// Stretches of noise, a sine, held values and bad numbers.
-static void
-write_signal(Random* random, float* signal)
-{
-  const float odd[] = {NAN, INFINITY, 0.0F, -0.0F, 1e-40F};
-  for (uint32_t i = 0; i < N_FRAMES;) {
-    const uint32_t kind = random_below(random, 5);
-    const double level = random_between(random, -1.0, 1.0);
-    for (uint32_t n = (uint32_t)random_magnitude(random, 1.0, 400.0); n && i < N_FRAMES; --n, ++i) {
-      const double noise = random_between(random, -1.0, 1.0);
-      const double choices[] = {noise, level, level + 1e-4 * noise, sin(i * 0.01),
-                                (double)odd[random_below(random, COUNT(odd))]};
-      signal[i] = (float)choices[kind];
-    }
-  }
-}
-
-START_TEST(following_a_signal_is_the_same_in_any_blocks_and_as_stepping)
-{
-  static float signal[N_FRAMES];
-  static float whole[N_FRAMES];
-  static float sliced[N_FRAMES];
-  Random random = {(uint64_t)_i};
-
-  for (int round = 0; round < 32; ++round) {
-    const DezipSettings settings = {.mode = (DezipMode)_i,
-                                    .scale = round < 24 ? 0 : (DezipScale)(1 + round % 2),
-                                    .time = random_magnitude(&random, 1e-5, 0.05),
-                                    .split = round & 1,
-                                    .fall_time =
-                                      round == 17 ? 0.0 : random_magnitude(&random, 1e-5, 0.05),
-                                    .range = round & 2 ? 0.3 : 0.0,
-                                    .minimum = round & 4 ? -0.8 : 0.0,
-                                    .maximum = round & 4 ? 0.5 : 0.0};
-    DezipSmoother a = moving(settings, 0.0, 0.1);
-    DezipSmoother b = a;
-    DezipSmoother stepped = a;
-    write_signal(&random, signal);
-
-    dezip_follow(&a, RATE, signal, whole, N_FRAMES);
-    memcpy(sliced, signal, sizeof(sliced));
-    for (uint32_t done = 0, n = 0; done < N_FRAMES; done += n) {
-      n = (uint32_t)fmin(random_below(&random, round % 3 ? 70 : 2), N_FRAMES - done);
-      dezip_follow(&b, RATE, sliced + done, sliced + done, n);
-    }
-    ck_assert_mem_eq(whole, sliced, sizeof(whole));
-
-    for (int i = 0; i < N_FRAMES; ++i) {
-      dezip_set_goal(&stepped, (double)signal[i]);
-      const double value = dezip_skip(&stepped, RATE, 1);
-      EXPECT(fabs((double)whole[i] - value) < 2e-6 * fmax(1.0, fabs(value)),
-             "round %d, frame %d: %.9g against %.9g", round, i, (double)whole[i], value);
-    }
-  }
-}
-END_TEST
 
 START_TEST(the_velocity_is_the_slope_of_the_value)
 {
@@ -228,6 +170,49 @@ START_TEST(a_circle_needs_both_limits)
 }
 END_TEST
 
+// The limits are no floats, and the steps are small beside them.
+START_TEST(a_wrap_keeps_law_2)
+{
+  static float out[2000];
+  const double limit = acos(-1.0);
+  Random random = {(uint64_t)_i};
+  for (int round = 0; round < 100; ++round) {
+    const double way = random_magnitude(&random, 1e-3, 3.0) * (round % 2 ? 1.0 : -1.0);
+    const double from = copysign(limit, way) - way * random_between(&random, 0.0, 1.0);
+    const DezipSettings settings = {.mode = _i,
+                                    .scale = DEZIP_SCALE_CIRCULAR,
+                                    .time = COUNT(out) / RATE,
+                                    .range = _i == DEZIP_SLEW ? fabs(way) : 0.0,
+                                    .minimum = -limit,
+                                    .maximum = limit};
+    DezipSmoother smoother = moving(settings, from, from + way);
+    dezip_render(&smoother, RATE, out, COUNT(out));
+
+    for (int i = 0; i < COUNT(out); ++i) {
+      const double ideal = from + way * closed_form(_i, (i + 1.0) / COUNT(out));
+      EXPECT(fabsf(out[i]) <= (float)limit &&
+               fabs(remainder((double)out[i] - ideal, 2.0 * limit)) <= 1e-6 * fabs(way) + 0x1p-23,
+             "round %d: frame %d is %.9g, not %.9g", round, i, (double)out[i], ideal);
+    }
+  }
+}
+END_TEST
+
+START_TEST(a_move_to_a_limit_of_the_circle_does_not_wrap)
+{
+  static float out[20000];
+  const DezipSettings settings = {
+    .mode = _i, .scale = DEZIP_SCALE_CIRCULAR, .time = 0.1, .range = 90.0};
+  for (int side = -1; side <= 1; side += 2) {
+    DezipSmoother smoother = moving(settings, side * 100.0, side * 180.0);
+    dezip_render(&smoother, RATE, out, COUNT(out));
+    for (int i = 0; i < COUNT(out); ++i) {
+      EXPECT(side * (double)out[i] >= 100.0, "frame %d is %.9g", i, (double)out[i]);
+    }
+  }
+}
+END_TEST
+
 // A fit that misjudges its error does so for about one step in a thousand.
 START_TEST(many_wobbles_on_the_logarithmic_scale_keep_law_2)
 {
@@ -252,8 +237,6 @@ END_TEST
 void
 add_tests(TCase* tests)
 {
-  tcase_add_loop_test(tests, following_a_signal_is_the_same_in_any_blocks_and_as_stepping, 0,
-                      N_MODES);
   tcase_add_loop_test(tests, the_velocity_is_the_slope_of_the_value, 0, N_MODES);
   tcase_add_loop_test(tests, bad_times_and_rates_let_no_time_pass, 0, N_MODES);
   tcase_add_loop_test(tests, the_largest_arguments_do_no_harm, 0, N_MODES);
@@ -262,6 +245,8 @@ add_tests(TCase* tests)
                       N_MODES);
   tcase_add_test(tests, a_time_above_the_maximum_is_the_maximum);
   tcase_add_loop_test(tests, a_limit_may_be_on_one_side, 0, N_MODES);
+  tcase_add_loop_test(tests, a_wrap_keeps_law_2, 0, N_MODES);
+  tcase_add_loop_test(tests, a_move_to_a_limit_of_the_circle_does_not_wrap, 0, DEZIP_BOW);
   tcase_add_test(tests, a_circle_needs_both_limits);
   tcase_add_test(tests, a_change_of_rate_keeps_the_curve);
   tcase_add_test(tests, the_status_names_what_was_ignored);

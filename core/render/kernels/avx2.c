@@ -82,6 +82,12 @@ floats_max(Floats a, Floats b)
 }
 
 static TARGET ALWAYS_INLINE bool
+floats_any_equal(Floats a, Floats b)
+{
+  return _mm256_movemask_ps(_mm256_cmp_ps(a, b, _CMP_EQ_OQ));
+}
+
+static TARGET ALWAYS_INLINE bool
 floats_is_same(Floats a, Floats b)
 {
   const __m256i difference = _mm256_castps_si256(_mm256_xor_ps(a, b));

@@ -19,8 +19,7 @@ static TARGET ALWAYS_INLINE void
 train_positions(const Motion* motion, double typical, Doubles points[N_POINT_VECTORS])
 {
   const Train* const train = &motion->train;
-  Doubles moved[N_POINT_VECTORS];
-  memset(moved, 0, sizeof(moved));
+  Doubles moved[N_POINT_VECTORS] = {0};
 
   for (int i = 0; i < train->n_curves; ++i) {
     Doubles shares[N_POINT_VECTORS];
@@ -55,13 +54,22 @@ segment_positions(const Segment* segment, Doubles u)
 }
 
 static TARGET void
-find_levels(const Course* course, double points[N_FIT_POINTS])
+find_levels(const Course* course,
+            double middle,
+            double radius,
+            const double t[N_FIT_POINTS],
+            double levels[N_FIT_POINTS])
 {
   Doubles at[N_POINT_VECTORS];
-  memcpy(at, points, sizeof(at));
+#pragma GCC unroll 3
+  for (size_t k = 0; k < N_POINT_VECTORS; ++k) {
+    at[k] = middle + radius * doubles_load(t + k * N_LANES);
+  }
+
   if (course->motion.segment.kind == SEGMENT_TRAIN) {
-    train_positions(&course->motion, points[N_FIT_POINTS / 2], at);
+    train_positions(&course->motion, middle, at);
   } else {
+#pragma GCC unroll 3
     for (int k = 0; k < N_POINT_VECTORS; ++k) {
       at[k] = segment_positions(&course->motion.segment, at[k]);
     }
@@ -73,7 +81,10 @@ find_levels(const Course* course, double points[N_FIT_POINTS])
       at[k] = logarithmic_levels(at[k]);
     }
   }
-  memcpy(points, at, sizeof(at));
+#pragma GCC unroll 3
+  for (size_t k = 0; k < N_POINT_VECTORS; ++k) {
+    doubles_store(levels + k * N_LANES, at[k]);
+  }
 }
 
 #endif

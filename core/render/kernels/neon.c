@@ -164,6 +164,13 @@ floats_max(Floats a, Floats b)
 }
 
 static TARGET ALWAYS_INLINE bool
+floats_any_equal(Floats a, Floats b)
+{
+  const uint64x2_t equal = vreinterpretq_u64_u32(vceqq_f32(a, b));
+  return vgetq_lane_u64(equal, 0) | vgetq_lane_u64(equal, 1);
+}
+
+static TARGET ALWAYS_INLINE bool
 floats_is_same(Floats a, Floats b)
 {
   const uint64x2_t difference = veorq_u64(vreinterpretq_u64_f32(a), vreinterpretq_u64_f32(b));

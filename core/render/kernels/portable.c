@@ -77,6 +77,12 @@ floats_max(Floats a, Floats b)
   return a > b ? a : b;
 }
 
+static TARGET ALWAYS_INLINE bool
+floats_any_equal(Floats a, Floats b)
+{
+  return a == b;
+}
+
 /// Whether all lanes have the same bits.
 static TARGET ALWAYS_INLINE bool
 floats_is_same(Floats a, Floats b)

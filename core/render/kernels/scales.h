@@ -24,8 +24,8 @@ static TARGET ALWAYS_INLINE Doubles
 logarithmic_levels(Doubles positions)
 {
   const Doubles octaves = positions * (1.0 / LN_2);
-  const Doubles growth = power_of_2(doubles_clamp(octaves, doubles_set(-1e3), doubles_set(1e3)));
-  const Doubles sinh_far = 0.5 * (growth - 1.0 / growth);
+  const PowersOf2 growth = powers_of_2(doubles_clamp(octaves, doubles_set(-1e3), doubles_set(1e3)));
+  const Doubles sinh_far = 0.5 * (growth.power - growth.inverse);
 
   // That difference cancels near 0, where three terms of the series are exact.
   const Doubles sinh_near = positions * taylor_sum(positions * positions, 1, 2, 5);
