@@ -8,6 +8,7 @@ int
 main(int argc, char** argv)
 {
   measure_speed(argc > 1 ? argv[1] : "");
+  measure_many_values(argc > 1 ? argv[1] : "");
   if (argc == 1) {
     measure_crowds();
     measure_worst_blocks();

@@ -79,6 +79,9 @@ void
 measure_speed(const char* only);
 
 void
+measure_many_values(const char* only);
+
+void
 measure_crowds(void);
 
 void

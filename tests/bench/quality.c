@@ -114,7 +114,7 @@ step_error(const Peer* peer, float* end)
 
 /// A smoother that is no fader has its output multiplied with the tone.
 static double
-zipper_figure(const Peer* peer)
+zipper_of(const Peer* peer)
 {
   static float sound[ZIPPER_N_FRAMES];
   Player* const player = open_peer(peer);
@@ -139,6 +139,6 @@ measure_quality(void)
   for (const Peer* peer = peers; peer < peers + COUNT(peers); ++peer) {
     float end = 0.0F;
     const double error = step_error(peer, &end);
-    printf("quality\t%s\t%.1e\t%.8g\t%.1f\n", peer->label, error, (double)end, zipper_figure(peer));
+    printf("quality\t%s\t%.1e\t%.8g\t%.1f\n", peer->label, error, (double)end, zipper_of(peer));
   }
 }

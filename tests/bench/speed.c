@@ -11,7 +11,7 @@
 enum {
   N_ROUNDS = 150,
   ROUND_FRAMES = 32768,
-  N_GOALS = 4096,
+  N_GOALS = 4096, ///< A power of two
 };
 
 typedef enum {
@@ -19,6 +19,7 @@ typedef enum {
   STEPS,       ///< A step every 2048 frames, so that a move of 50 ms never ends
   LONG_STEPS,  ///< A step every round, so that a move of 1 s never ends
   EVERY_BLOCK, ///< A random goal
+  FAR_APART,   ///< A step every block, from one end to the other
   SINE,        ///< At 100 Hz, on a signal input
   NOISE,       ///< White, on a signal input
 } Input;
@@ -30,25 +31,29 @@ typedef struct {
   int first_mode; ///< A case for each mode up to the last; −1 for a peer
   int last_mode;
   int scale;
+  float ends[2]; ///< Of a step
 } Family;
 
 static const Family families[] = {
-  {"fill", "fill", STEPS, -1, -1, 0},
-  {"one-pole", "one-pole", STEPS, -1, -1, 0},
-  {"si.smoo", "si.smoo", STEPS, -1, -1, 0},
-  {"x42 lowpass", LOWPASS, STEPS, -1, -1, 0},
-  {"eg-amp", EG_AMP, STEPS, -1, -1, 0},
-  {"x42 balance", BALANCE, STEPS, -1, -1, 0},
-  {"control-cv at rest", CONTROL_CV, REST, 0, 0, 0},
-  {"control-cv moving", CONTROL_CV, LONG_STEPS, 0, 3, 0},
-  {"control-cv in 50 ms steps", CONTROL_CV, STEPS, 0, 9, 0},
-  {"control-cv logarithmic", CONTROL_CV, STEPS, 0, 9, 1},
-  {"control-cv new goal every block", CONTROL_CV, EVERY_BLOCK, 0, 9, 0},
-  {"cv at rest", CV, REST, 0, 0, 0},
-  {"cv sine", CV, SINE, 0, 4, 0},
-  {"cv noise", CV, NOISE, 0, 4, 0},
-  {"gain moving", GAIN, STEPS, 0, 0, 0},
-  {"control moving", CONTROL, LONG_STEPS, 0, 1, 0},
+  {"fill", "fill", STEPS, -1, -1, 0, {1.0F, 0.05F}},
+  {"one-pole", "one-pole", STEPS, -1, -1, 0, {1.0F, 0.05F}},
+  {"si.smoo", "si.smoo", STEPS, -1, -1, 0, {1.0F, 0.05F}},
+  {"x42 lowpass", LOWPASS, STEPS, -1, -1, 0, {1.0F, 0.05F}},
+  {"eg-amp", EG_AMP, STEPS, -1, -1, 0, {1.0F, 0.05F}},
+  {"x42 balance", BALANCE, STEPS, -1, -1, 0, {1.0F, 0.05F}},
+  {"control-cv at rest", CONTROL_CV, REST, 0, 0, 0, {1.0F, 0.05F}},
+  {"control-cv moving", CONTROL_CV, LONG_STEPS, 0, 3, 0, {1.0F, 0.05F}},
+  {"control-cv in 50 ms steps", CONTROL_CV, STEPS, 0, 9, 0, {1.0F, 0.05F}},
+  {"control-cv logarithmic", CONTROL_CV, STEPS, 0, 9, 1, {1.0F, 0.05F}},
+  {"control-cv logarithmic, 10 octaves", CONTROL_CV, STEPS, 4, 9, 1, {20.0F, 20000.0F}},
+  {"control-cv circular", CONTROL_CV, STEPS, 0, 9, 2, {170.0F, -150.0F}},
+  {"control-cv far goal every block", CONTROL_CV, FAR_APART, 0, 3, 0, {1.0F, 0.05F}},
+  {"control-cv new goal every block", CONTROL_CV, EVERY_BLOCK, 0, 9, 0, {1.0F, 0.05F}},
+  {"cv at rest", CV, REST, 0, 0, 0, {1.0F, 0.05F}},
+  {"cv sine", CV, SINE, 0, 4, 0, {1.0F, 0.05F}},
+  {"cv noise", CV, NOISE, 0, 4, 0, {1.0F, 0.05F}},
+  {"gain moving", GAIN, STEPS, 0, 0, 0, {1.0F, 0.05F}},
+  {"control moving", CONTROL, LONG_STEPS, 0, 1, 0, {1.0F, 0.05F}},
 };
 
 static const uint32_t block_sizes[] = {1, 16, 64, 256, 1024};
@@ -62,7 +67,6 @@ typedef struct {
   double best;
 } Case;
 
-static float steps[N_GOALS];
 static float random_goals[N_GOALS];
 static _Alignas(64) float silence[ROUND_FRAMES];
 static _Alignas(64) float sine[ROUND_FRAMES];
@@ -73,7 +77,6 @@ make_inputs(void)
 {
   Random random = {1};
   for (int i = 0; i < N_GOALS; ++i) {
-    steps[i] = i % 2 ? 0.05F : 1.0F;
     random_goals[i] = (float)random_between(&random, 0.05, 1.0);
   }
   for (int i = 0; i < ROUND_FRAMES; ++i) {
@@ -109,8 +112,10 @@ run_round(Case* self)
   Player* const player = self->player;
   const Input input = self->family->input;
   const uint32_t n_frames = self->n_frames;
-  const uint32_t hold = input == EVERY_BLOCK ? n_frames : input == STEPS ? 2048 : ROUND_FRAMES;
-  const float* const goals = input == EVERY_BLOCK ? random_goals : steps;
+  const bool is_restless = input == EVERY_BLOCK || input == FAR_APART;
+  const uint32_t hold = is_restless ? n_frames : input == STEPS ? 2048 : ROUND_FRAMES;
+  const float* const goals = input == EVERY_BLOCK ? random_goals : self->family->ends;
+  const uint32_t last_goal = input == EVERY_BLOCK ? N_GOALS - 1 : 1;
 
   const double start = now();
   if (input == SINE || input == NOISE) {
@@ -120,7 +125,7 @@ run_round(Case* self)
     }
   } else {
     for (uint32_t done = 0; done < ROUND_FRAMES; done += hold) {
-      *player->goal = input == REST ? 1.0F : goals[self->n_goals_used++ % N_GOALS];
+      *player->goal = input == REST ? 1.0F : goals[self->n_goals_used++ & last_goal];
       for (uint32_t held = 0; held < hold; held += n_frames) {
         player_run(player, n_frames);
       }
