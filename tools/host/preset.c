@@ -54,8 +54,9 @@ preset_label(LilvWorld* world, const LilvNode* preset)
   return text;
 }
 
-LilvNode*
-preset_find(LilvWorld* world, const char* plugin_uri, const char* name)
+/// Returns the plugin's preset in `world` with this URI or label (in any case), to free, or NULL.
+static LilvNode*
+find_preset(LilvWorld* world, const char* plugin_uri, const char* name)
 {
   g_autoptr(GPtrArray) presets = preset_list(world, plugin_uri);
   for (guint i = 0; i < presets->len; ++i) {
@@ -93,7 +94,7 @@ check_count(size_t n_presets, const Plugin* plugin, const char* path)
 static bool
 load_named(Preset* preset, LilvWorld* world, const Plugin* plugin, const char* name)
 {
-  LilvNode* const node = preset_find(world, plugin->uri, name);
+  LilvNode* const node = find_preset(world, plugin->uri, name);
   preset->state = node ? lilv_state_new_from_world(world, &urid_map, node) : NULL;
   lilv_node_free(node);
   return preset->state;
@@ -216,16 +217,4 @@ preset_clear(Preset* preset)
 {
   lilv_state_free(preset->state);
   lilv_world_free(preset->world);
-}
-
-bool
-preset_apply(LilvWorld* world, const LilvNode* preset, Instance* instance)
-{
-  LilvState* const state = lilv_state_new_from_world(world, &instance->features.map, preset);
-  if (!state) {
-    return report_error("cannot read the preset %s", lilv_node_as_string(preset));
-  }
-  instance_restore(instance, state);
-  lilv_state_free(state);
-  return true;
 }

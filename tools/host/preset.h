@@ -35,12 +35,4 @@ preset_list(LilvWorld* world, const char* plugin_uri);
 char*
 preset_label(LilvWorld* world, const LilvNode* preset);
 
-/// Returns the plugin's preset in `world` with this URI or label (in any case), to free, or NULL.
-LilvNode*
-preset_find(LilvWorld* world, const char* plugin_uri, const char* name);
-
-/// Restores a preset that is in `world`, which need not be the instance's, or reports why not.
-bool
-preset_apply(LilvWorld* world, const LilvNode* preset, Instance* instance);
-
 #endif
