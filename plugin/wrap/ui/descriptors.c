@@ -47,7 +47,7 @@ static const void* (*const extension_data[MAX_UIS])(const char*) = {EACH_PLACE(L
 static void
 clear(TwinUi* ui)
 {
-  lilv_free(ui->original.bundle_path);
+  original_ui_clear(&ui->original);
   lilv_free(ui->bundle_path);
   free(ui->plugin_uri);
   free((char*)ui->descriptor.URI);

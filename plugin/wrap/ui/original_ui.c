@@ -26,7 +26,7 @@ find_descriptor(void* library, const char* uri)
 }
 
 static UiFault
-load_binary(OriginalUi* self, const LilvUI* ui)
+load_binary(OriginalUi* self, const TwinPair* pair, const LilvUI* ui)
 {
   /* Toolkits leave types, timers and threads behind that point into the binary. Hosts keep such a
      binary loaded on request, but the one that they would keep is the twin's. */
@@ -44,6 +44,9 @@ load_binary(OriginalUi* self, const LilvUI* ui)
   }
 
   self->bundle_path = lilv_node_get_path(lilv_ui_get_bundle_uri(ui), NULL);
+  self->plugin_binary = lilv_node_get_path(lilv_plugin_get_library_uri(pair->original), NULL);
+  self->n_shared = pair->n_shared;
+  self->knows_more_ports = lilv_plugin_get_num_ports(pair->original) > pair->n_shared;
   return (UiFault){0};
 }
 
@@ -53,10 +56,8 @@ load(OriginalUi* self, const TwinPair* pair, const char* uri)
   LilvUIs* const uis = lilv_plugin_get_uis(pair->original);
   const LilvUI* ui = NULL;
   const char* const fault = ui_find_original(pair, uis, uri, &ui);
-  const UiFault result = fault ? (UiFault){"GUI", fault, ""} : load_binary(self, ui);
+  const UiFault result = fault ? (UiFault){"GUI", fault, ""} : load_binary(self, pair, ui);
   lilv_uis_free(uis);
-  self->n_shared = pair->n_shared;
-  self->knows_more_ports = lilv_plugin_get_num_ports(pair->original) > pair->n_shared;
   return result;
 }
 
@@ -73,4 +74,22 @@ original_ui_load(OriginalUi* ui, const char* twin_bundle, const char* uri)
   const UiFault result = fault ? (UiFault){"plugin", fault, ""} : load(ui, &pair, uri);
   pair_close(&pair);
   return result;
+}
+
+bool
+original_ui_belongs_to(const OriginalUi* ui, const void* library)
+{
+  void* const own = dlopen(ui->plugin_binary, RTLD_NOW | RTLD_NOLOAD);
+  const bool is_same = own == library;
+  if (own) {
+    dlclose(own);
+  }
+  return is_same;
+}
+
+void
+original_ui_clear(OriginalUi* ui)
+{
+  lilv_free(ui->plugin_binary);
+  lilv_free(ui->bundle_path);
 }

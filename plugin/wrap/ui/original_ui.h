@@ -13,9 +13,10 @@
 /// Starts as all zeros.
 typedef struct {
   const LV2UI_Descriptor* descriptor; ///< NULL until it is loaded
-  char* bundle_path;                  ///< To be freed with lilv_free()
-  uint32_t n_shared;                  ///< How many ports the twin and the original have in common
-  bool knows_more_ports;              ///< An upgrade has appended ports to the original
+  char* bundle_path;
+  char* plugin_binary;   ///< The path of the plugin that it came with
+  uint32_t n_shared;     ///< How many ports the twin and the original have in common
+  bool knows_more_ports; ///< An upgrade has appended ports to the original
 } OriginalUi;
 
 /// Why a GUI is not loaded: "`subject` `fault``detail`" is a sentence.
@@ -28,5 +29,12 @@ typedef struct {
 /// Loads the GUI for which `uri`, a GUI of the twin in `twin_bundle`, stands, unless it is loaded.
 UiFault
 original_ui_load(OriginalUi* ui, const char* twin_bundle, const char* uri);
+
+/// Whether a loaded GUI came with the plugin in `library`, and not with an upgrade of it.
+bool
+original_ui_belongs_to(const OriginalUi* ui, const void* library);
+
+void
+original_ui_clear(OriginalUi* ui);
 
 #endif

@@ -97,7 +97,7 @@ no_extension_data(const char* uri)
 
 /// Copies the host's features, with the two that reach into the plugin pointed at the original.
 static UiInstance*
-instance_new(const LV2_Feature* const* features)
+instance_new(const LV2_Feature* const* features, const Twin* twin)
 {
   size_t n_features = 0;
   while (features && features[n_features]) {
@@ -110,7 +110,6 @@ instance_new(const LV2_Feature* const* features)
     return NULL;
   }
 
-  const Twin* const twin = lv2_features_data(features, LV2_INSTANCE_ACCESS_URI);
   if (twin) {
     const LV2_Descriptor* const plugin = twin->original.descriptor;
     self->plugin_data.data_access =
@@ -164,7 +163,13 @@ twin_ui_instantiate(const LV2UI_Descriptor* descriptor,
     return fail(ui, features, why);
   }
 
-  UiInstance* const self = instance_new(features);
+  // A GUI that reaches into the plugin assumes the layout of its own version.
+  const Twin* const twin = lv2_features_data(features, LV2_INSTANCE_ACCESS_URI);
+  if (twin && !original_ui_belongs_to(original, twin->original.library)) {
+    return fail(ui, features, (UiFault){"plugin", "has been replaced since the host started", ""});
+  }
+
+  UiInstance* const self = instance_new(features, twin);
   if (!self) {
     return fail(ui, features, (UiFault){"GUI", "cannot start for lack of memory", ""});
   }

@@ -6,6 +6,7 @@
 
      plugin=URI   goes on with this plugin
      start        instantiates it, and leaves earlier instances running
+     path=PATH    sets LV2_PATH, which the twin reads again and the host does not
      uis          lists its GUIs, in the order in which a host would try them
      open=END     opens the GUI whose URI ends so, and tells it every control's value
      orphan=END   does the same, but gives it no parent
@@ -23,6 +24,7 @@
 
 #include <dlfcn.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -176,6 +178,8 @@ take_step(LilvWorld* world, Made* steps, Made* made, const char* step)
   const char* const value = strchr(step, '=') ? strchr(step, '=') + 1 : NULL;
   if (!strncmp(step, "plugin=", strlen("plugin="))) {
     choose_plugin(world, value);
+  } else if (!strncmp(step, "path=", strlen("path="))) {
+    setenv("LV2_PATH", step + strlen("path="), 1);
   } else if (!strcmp(step, "start")) {
     start(made);
   } else if (!strcmp(step, "idle")) {

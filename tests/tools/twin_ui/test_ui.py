@@ -174,6 +174,13 @@ class FallBack(PanelTest):
         edit(self.fixture / "ui.ttl", "lv2:optionalFeature", "lv2:requiredFeature")
         self.assert_plays_without_gui("requires more of its host")
 
+    def test_it_is_upgraded_while_the_plugin_runs(self):
+        self.wrap()
+        upgrade = shutil.copytree(self.fixture, self.home.root / "upgrade/panel.lv2")
+        self.assertEqual(self.host(TWIN, "start", f"path={upgrade.parent}", "open=x11", "play"),
+                         ["loaded x11", "no GUI", "gains 1 1 1 1"])
+        self.assertIn("has been replaced since the host started", self.errors)
+
     def test_it_refuses(self):
         self.wrap()
         self.assert_plays_without_gui("refuses to start", "orphan=x11")
