@@ -197,7 +197,8 @@ class Faults(CommandTest):
     def test_an_unknown_plugin_gets_the_nearest(self):
         for typed, nearest in (("urn:fixture:porbe", "urn:fixture:probe"),
                                ("delay", "urn:fixture:delay"), ("urn:dezip:gian", "urn:dezip:gain"),
-                               ("control probe", "urn:fixture:probe")):
+                               ("control probe", "urn:fixture:probe"),
+                               ("fixture/probe", "urn:fixture:probe")):
             self.refuses_job(["-p", typed], f"unknown plugin '{typed}'; the nearest is {nearest}\n")
 
     def test_an_unknown_preset_lists_the_others(self):

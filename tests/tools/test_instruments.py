@@ -58,8 +58,9 @@ class Instruments(CommandTest):
         self.assertEqual(self.play(song, "--set=level=0.03125").channels[0][0], 0.75)
 
     def test_a_song_from_a_pipe(self):
-        output = self.dezip("apply", "-", "-", SYNTH, stdin=SONG)
-        self.assertEqual(wav.decode(output).channels[0][4800], 0.125)
+        for name in ("-", "/dev/stdin"):
+            output = self.dezip("apply", name, "-", SYNTH, stdin=SONG)
+            self.assertEqual(wav.decode(output).channels[0][4800], 0.125)
 
     def test_silence_gets_a_warning(self):
         self.play(smf([[(48, END)]]), warning="the output is silent")

@@ -48,10 +48,10 @@ host_load_bundle(const char* folder)
 bool
 host_is_path(const char* name)
 {
-  if (g_uri_peek_scheme(name)) {
-    return g_file_test(name, G_FILE_TEST_IS_DIR);
-  }
-  return strchr(name, '/') || g_str_has_suffix(name, ".lv2") || !strcmp(name, ".");
+  // A bare word stays a plugin's name, even if some folder has that name too.
+  const bool is_folder = strchr(name, '/') && g_file_test(name, G_FILE_TEST_IS_DIR);
+  return is_folder || name[0] == '/' || name[0] == '.' ||
+         (!g_uri_peek_scheme(name) && g_regex_match_simple("\\.lv2/?$", name, G_REGEX_RAW, 0));
 }
 
 LilvWorld*

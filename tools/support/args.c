@@ -29,7 +29,8 @@ print_help(const Args* args)
     const Option* const option = entry->option;
     g_autofree char* form = g_strjoin(" ", option->name, option->value, NULL);
     const char letter[] = {'-', option->letter, ',', '\0'};
-    printf("  %3s --%-18s %s\n", option->letter ? letter : "", form, option->help);
+    printf("  %3s --%-18s", option->letter ? letter : "", form);
+    printf(strlen(form) > 18 ? "\n                           %s\n" : " %s\n", option->help);
   }
   printf("\nExamples:\n%s", syntax->examples);
 }

@@ -7,6 +7,8 @@
 #include "render/apply/timeline.h"
 #include "support/report.h"
 
+#include <glib.h>
+
 #include <string.h>
 
 static bool
@@ -57,10 +59,11 @@ bool
 sources_open(Sources* self, const ApplyRequest* request, const Plugin* plugin)
 {
   // A pipe cannot be looked into first, so there the plugin tells what to expect.
+  const bool is_file =
+    strcmp(request->input, "-") != 0 && g_file_test(request->input, G_FILE_TEST_IS_REGULAR);
   const bool takes_only_midi =
     !count_main_audio(plugin, true) && events_find_port(plugin, PORT_MIDI);
-  *self = (Sources){.is_instrument =
-                      strcmp(request->input, "-") ? song_is_midi(request->input) : takes_only_midi};
+  *self = (Sources){.is_instrument = song_is_midi(request->input) || (!is_file && takes_only_midi)};
   if (request->bpm > 0.0 && (self->is_instrument || request->midi)) {
     return report_error("--bpm cannot go with a MIDI file, which has a tempo of its own");
   }
