@@ -31,6 +31,7 @@ enum {
 typedef struct {
   Verdict verdict;
   char reason[128];  ///< A remark on the verdict, or ""
+  bool is_fault;     ///< The plugin crashed or hung on it
   Handling handling; ///< What a twin should do, if the port is smoothable
   uint32_t slice;    ///< Frames, or SLICE_NONE; where it is left alone, the slice if it is forced
   double depth;      ///< The share of its range that was swept
@@ -38,7 +39,6 @@ typedef struct {
   double after_db;   ///< The same, smoothed in `slice`
   double floor_db;   ///< The same, held still
   double load;       ///< The share of a core while it is smoothed
-  bool is_fault;     ///< The plugin crashed or hung on it
 } Finding;
 
 /// The sounds that a finding's figures are of.
