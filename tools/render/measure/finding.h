@@ -6,14 +6,16 @@
 #define DEZIP_RENDER_MEASURE_FINDING_H
 
 #include "model/record.h"
-#include "render/measure/spectrum.h"
-#include "render/measure/sweep.h"
+#include "render/measure/sound.h"
 
 #include <stdbool.h>
 #include <stdint.h>
 
 /// The share of a control's range that the usual sweep covers
 #define FINDING_WIDE_DEPTH 0.5
+
+/// Figures that are closer than this count as the same
+#define FINDING_MARGIN_DB 3.0
 
 typedef enum {
   VERDICT_SKIPPED,
@@ -46,14 +48,6 @@ typedef struct {
   Sound before, after;
 } FindingSounds;
 
-/// What a child needs to judge controls. All that it writes to is in shared memory.
-typedef struct {
-  Sweep sweep;              ///< With its subject, rule and ports
-  const Spectrum* spectrum; ///< Of the zipper figure's length
-  Finding* finding;         ///< Stays as it is if several ports move and are heard
-  FindingSounds* sounds;    ///< May be NULL
-} Hearing;
-
 const char*
 verdict_name(Verdict verdict);
 
@@ -61,14 +55,12 @@ verdict_name(Verdict verdict);
 Finding
 finding_new(Verdict verdict, const char* reason);
 
+/// Sets the verdict and its reason, and the handling that follows from it.
+void
+finding_conclude(Finding* finding, Verdict verdict, const char* reason);
+
 /// Whether the control adds noise that can be told from the plugin's own.
 bool
 finding_is_over_floor(const Finding* finding);
-
-/** Judges one control, or finds that a group of them is unheard.
-
-    The finding is `worse` for as long as smoothing is being tried, in case the child dies. */
-void
-finding_make(const Hearing* hearing);
 
 #endif

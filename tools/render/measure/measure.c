@@ -6,6 +6,7 @@
 
 #include "render/measure/children.h"
 #include "render/measure/family.h"
+#include "render/measure/judge.h"
 #include "support/progress.h"
 
 #include <glib.h>
@@ -137,7 +138,7 @@ do_job(void* data)
 
   const char* const error = load_library(subject->plugin);
   if (job->family) {
-    finding_make(&job->hearing);
+    judge_controls(&job->hearing);
   } else if (error) {
     snprintf(survey->failure, sizeof(survey->failure), "does not load: %s", error);
   } else {

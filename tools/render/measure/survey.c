@@ -5,6 +5,7 @@
 
 #include "render/measure/survey.h"
 
+#include "render/measure/garbage.h"
 #include "render/measure/sweep.h"
 #include "support/report.h"
 

@@ -3,6 +3,7 @@
 #include "render/measure/sweep.h"
 
 #include "dezip.h"
+#include "render/measure/garbage.h"
 
 #include <glib.h>
 

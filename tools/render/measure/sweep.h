@@ -11,6 +11,10 @@
 #include <stddef.h>
 #include <stdint.h>
 
+enum {
+  SWEEP_N_SHORT_BLOCKS = 24, ///< The least that gives a load
+};
+
 typedef enum {
   SWEEP_SINE, ///< The zipper figure's, on the tone, about `centre`
   SWEEP_STEP, ///< One step on noise, from each control's value in the subject's state

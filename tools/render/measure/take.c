@@ -4,20 +4,16 @@
 
 #include "host/events.h"
 #include "render/measure/children.h"
+#include "render/measure/garbage.h"
 
 #include <glib.h>
 #include <lv2/atom/atom.h>
 #include <lv2/midi/midi.h>
 
-#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
-
-#ifdef __GLIBC__
-#  include <malloc.h>
-#endif
 
 enum {
   N_UNTIMED_BLOCKS = 4, ///< Plugins set themselves up in these, and first touch their memory
@@ -60,31 +56,6 @@ plugin_count_outputs(const Plugin* plugin)
     count += is_signal(port) && !port->is_input;
   }
   return count;
-}
-
-/** Has the next allocations come zeroed, where the C library can.
-
-    A plugin that reads memory that it never set would else differ from take to take. */
-static void
-clean_heap(void)
-{
-#ifdef M_PERTURB
-  // Memory that is kept for the next take saves a quarter of the time, in page faults.
-  mallopt(M_MMAP_MAX, 0);
-  mallopt(M_TRIM_THRESHOLD, INT_MAX);
-  mallopt(M_PERTURB, 0xFF);
-
-  // The zeroing leaves out glibc's cache, which holds 7 freed chunks of each small size.
-  for (size_t size = 24; size <= 1032; size += 16) {
-    void* volatile chunks[7];
-    for (size_t i = 0; i < G_N_ELEMENTS(chunks); ++i) {
-      chunks[i] = memset(g_malloc(size), 0, size);
-    }
-    for (size_t i = 0; i < G_N_ELEMENTS(chunks); ++i) {
-      g_free(chunks[i]);
-    }
-  }
-#endif
 }
 
 Instance*
@@ -300,16 +271,6 @@ run_slice(const Take* take, uint32_t n_frames)
   }
 }
 
-__attribute__((noinline)) void
-soil_stack(bool is_twin)
-{
-  float floats[256];
-  for (size_t i = 0; i < G_N_ELEMENTS(floats); ++i) {
-    floats[i] = is_twin ? 3.0F : 0.0F;
-  }
-  __asm__ volatile("" : : "r"(floats) : "memory");
-}
-
 void
 take_run(Take* take, uint32_t n_frames)
 {
@@ -323,28 +284,4 @@ take_run(Take* take, uint32_t n_frames)
   if (!take->n_left) {
     close_block(take);
   }
-}
-
-double
-sound_difference(const Sound* sound, const Sound* reference)
-{
-  if (!isfinite(sound->power + reference->power)) {
-    return (double)INFINITY;
-  }
-
-  double sum = 0.0;
-  for (size_t channel = 0; channel < SOUND_N_CHANNELS; ++channel) {
-    for (size_t i = 0; i < reference->n_frames; ++i) {
-      const double difference =
-        (double)sound->samples[channel][i] - (double)reference->samples[channel][i];
-      sum += difference * difference;
-    }
-  }
-  return sum / (reference->power + 1e-30); // It may be silent
-}
-
-bool
-sound_keeps_level(const Sound* sound, const Sound* reference, double factor)
-{
-  return sound->power <= reference->power * factor && sound->power >= reference->power / factor;
 }

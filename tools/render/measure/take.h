@@ -19,15 +19,13 @@
 
 #include "host/instance.h"
 #include "model/plugin.h"
-#include "render/measure/zipper.h"
+#include "render/measure/sound.h"
 #include "render/settings.h"
 
 #include <stdbool.h>
 #include <stdint.h>
 
 enum {
-  SOUND_N_CHANNELS = 2, ///< Further outputs are mixed into these in turn
-  SOUND_MAX_BLOCKS = (ZIPPER_N_FRAMES + ZIPPER_BLOCK - 1) / ZIPPER_BLOCK,
   TAKE_NOTE_FRAME = ZIPPER_BLOCK, ///< Some instruments load in the first block, and drop its notes
 };
 
@@ -41,14 +39,6 @@ typedef enum {
   SIGNAL_TONE,  ///< The zipper figure's tone, or for an instrument one high note
   SIGNAL_NOISE, ///< White noise, or for an instrument a chord
 } Signal;
-
-typedef struct {
-  float samples[SOUND_N_CHANNELS][SOUND_MAX_BLOCKS * ZIPPER_BLOCK];
-  uint32_t n_frames;
-  double power;         ///< The sum of the squares of all samples; not finite if one is not
-  double load;          ///< The share of a core; NaN for under 24 blocks
-  bool changes_latency; ///< The reported latency changed after the first blocks
-} Sound;
 
 typedef struct {
   Instance* instance;
@@ -87,22 +77,8 @@ take_end(Take* take);
 void
 take_open_block(Take* take);
 
-/** Fills the stack that the next run will use, with zeros or with other numbers.
-
-    A twin leaves other things there than a host does, and a few plugins read them. */
-void
-soil_stack(bool is_twin);
-
 /// Runs the next frames of the block as a twin would. The first block must be run whole.
 void
 take_run(Take* take, uint32_t n_frames);
-
-/// Returns the power of the difference over that of `reference`: infinite if either is not finite.
-double
-sound_difference(const Sound* sound, const Sound* reference);
-
-/// Whether `sound` is finite, and its power within this factor of the reference's.
-bool
-sound_keeps_level(const Sound* sound, const Sound* reference, double factor);
 
 #endif

@@ -13,6 +13,7 @@
 #include "model/record.h"
 #include "random.h"
 #include "render/measure/family.h"
+#include "render/measure/sweep.h"
 #include "render/measure/zipper.h"
 
 #include <glib.h>
