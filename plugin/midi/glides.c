@@ -10,7 +10,7 @@
 enum {
   /// A change of settings costs a bank time for each of its values, moving or not. With many small
   /// banks, only those that are in use need to be told.
-  BANK_LENGTH = 16,
+  BANK_LENGTH = 8,
 
   /// The smoothers share their limits and range, so each runs from 0 to this, whatever its width.
   FULL_TRAVEL = 16383,
@@ -42,6 +42,7 @@ static void
 place_smoother(const Glides* glides, uint32_t index, double value)
 {
   const float position = (float)value * stretch_of(&glides->all[index]);
+  glides->all[index].has_new_goal = (float)value != glides->all[index].goal;
   dezip_bank_reset(bank_of(glides, index), index % BANK_LENGTH, 1, &position);
 }
 
@@ -58,7 +59,8 @@ catch_up(const Glides* glides, uint32_t index, uint64_t frame)
   const bool is_enabled = glides->bypass.is_enabled;
 
   float position = glide->goal * stretch_of(glide);
-  if (n_frames && is_enabled) {
+  if (n_frames && is_enabled && glide->has_new_goal) {
+    glide->has_new_goal = false;
     dezip_bank_set_goals(bank, index % BANK_LENGTH, 1, &position);
   }
   const uint64_t n_smoothed = !is_enabled ? 0 : n_frames < UINT32_MAX ? n_frames : UINT32_MAX;
@@ -216,7 +218,9 @@ glides_configure(Glides* glides, float interval_ms)
 void
 glides_set_goal(Glides* glides, uint32_t index, Address address, float goal)
 {
-  open_glide(glides, index, address)->goal = goal;
+  Glide* const glide = open_glide(glides, index, address);
+  glide->goal = goal;
+  glide->has_new_goal = true;
   wake(glides, index);
 }
 

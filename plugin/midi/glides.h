@@ -28,6 +28,7 @@ typedef struct {
   float goal;
   int held; ///< What the receiver holds, or NO_VALUE
   Address address;
+  bool has_new_goal; ///< Which its smoother has not been given yet
   bool is_scheduled;
   bool is_known;     ///< For the owner: there has been a value since the last reset
   bool is_overtaken; ///< The glide LSB_OFFSET away is to send its value again when this arrives

@@ -81,7 +81,7 @@ send_stream(Session* session, Trial trial)
 {
   Random* const random = &trial.random;
   for (int64_t frame = 0; frame < N_FRAMES;
-       frame += random_below(random, 2) * random_below(random, 150)) {
+       frame += chance(random, 2) ? 0 : random_below(random, 150)) {
     const uint8_t channel = PICK(random, 0, 1, 1, 14, 15);
     const uint8_t key = PICK(random, 0, 60, 127);
     const uint8_t value = PICK(random, 0, 1, 64, 127, (uint8_t)random_below(random, 128));

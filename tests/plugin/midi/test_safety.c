@@ -111,11 +111,11 @@ END_TEST
 
 START_TEST(ranges_are_left_out_in_either_order)
 {
-  static const int ends[][2] = {{20, 23}, {119, 117}, {0, 2}, {74, 0}};
-  for (int i = 0; i < 2 * COUNT(ends); ++i) {
+  static const int ends[] = {20, 23, 119, 117, 0, 2, 74, 0};
+  for (int i = 0; i < COUNT(ends); ++i) {
     char symbol[32];
     snprintf(symbol, sizeof(symbol), "exclude_%d_%s", i / 2 + 1, i % 2 ? "to" : "from");
-    session_set(s, symbol, ends[i / 2][i % 2]);
+    session_set(s, symbol, ends[i]);
   }
 
   static const int left_out[] = {1, 2, 20, 21, 23, 74, 117, 119};
@@ -170,10 +170,33 @@ START_TEST(without_fine_an_lsb_still_outlasts_the_glide_of_its_msb)
 }
 END_TEST
 
+START_TEST(ports_from_15_on_are_frozen_optional_and_off)
+{
+  static const char* const symbols[] = {
+    "key_pressure",   "mpe",          "lsb_first",      "exclude_1_from", "exclude_1_to",
+    "exclude_2_from", "exclude_2_to", "exclude_3_from", "exclude_3_to",   "exclude_4_from",
+    "exclude_4_to"};
+
+  Rig* const rig = s->rig;
+  LilvNode* const optional = lilv_new_uri(rig->world, LV2_CORE__connectionOptional);
+  for (uint32_t i = 0; i < COUNT(symbols); ++i) {
+    ck_assert_uint_eq(rig_index(rig, symbols[i]), 15 + i);
+    ck_assert(lilv_port_has_property(rig->plugin,
+                                     lilv_plugin_get_port_by_index(rig->plugin, 15 + i), optional));
+    ck_assert_float_eq(*rig_control(rig, symbols[i]), 0.0F);
+    rig_connect(rig, symbols[i], NULL);
+  }
+  lilv_node_free(optional);
+  ck_assert(is_cc_smoothed(1, 1));
+  ck_assert(is_smoothed(bend_event(0, 1, 0), bend_event(0, 1, 9000)));
+}
+END_TEST
+
 void
 add_tests(TCase* tests)
 {
   tcase_add_checked_fixture(tests, start, finish);
+  tcase_add_test(tests, ports_from_15_on_are_frozen_optional_and_off);
   tcase_add_loop_test(tests, a_repeat_passes_on_its_frame, 0, 2);
   tcase_add_loop_test(tests, a_repeat_passes_once_the_receiver_has_its_value, 0, 2);
   tcase_add_loop_test(tests,
