@@ -2,6 +2,7 @@
 
 #include "commands/smooth/options.h"
 
+#include "commands/smooth/midi_options.h"
 #include "support/output.h"
 #include "support/report.h"
 
@@ -25,8 +26,8 @@ enum {
 };
 
 static const Option options[] = {
-  {OPTION_OUTPUT, 'o', "output", "FILE", "write a .csv, .svg or .wav file, not to the screen"},
-  {OPTION_FORMAT, 0, "format", "NAME", "csv, svg or wav, whatever the file is called"},
+  {OPTION_OUTPUT, 'o', "output", "FILE", "write a .csv, .svg, .wav or .mid file"},
+  {OPTION_FORMAT, 0, "format", "NAME", "csv, svg, wav or mid, whatever it is called"},
   {OPTION_RATE, 'r', "rate", "HZ", "the sample rate (48000)"},
   {OPTION_BLOCK, 'b', "block", "FRAMES", "the length of a block (64)"},
   {OPTION_MINIMUM, 0, "minimum", "NUMBER", "the lower limit of the output"},
@@ -43,6 +44,7 @@ static const Syntax syntax = {
     "Runs each lane of an automation file through dezip's plugin. FILE has rows of\n"
     "a time in seconds and one or more values; '-' is standard input. Prints CSV:\n"
     "one row for the end of each block, or of each frame with --fps, until all rests.\n"
+    "A standard MIDI file has its controllers smoothed, into a .mid file or a plot.\n"
     "\n"
     "The modes are smoothstep, exponential, linear, slew, accelerate, decelerate,\n"
     "gravity, bow, elastic and bounce. A list of them, or 'all', compares them.\n"
@@ -84,8 +86,8 @@ take_option(SmoothRequest* request, const Args* args, const char** format)
     return true;
   case OPTION_FORMAT:
     *format = args->value;
-    return is_one_of(*format, "csv svg wav") ||
-           report_error("--format: '%s' is not one of: csv, svg, wav", *format);
+    return is_one_of(*format, "csv svg wav mid") ||
+           report_error("--format: '%s' is not one of: csv, svg, wav, mid", *format);
   case OPTION_RATE:
     return args_count(args, 1, 768000, &request->rate);
   case OPTION_BLOCK:
@@ -95,9 +97,7 @@ take_option(SmoothRequest* request, const Args* args, const char** format)
   case OPTION_MAXIMUM:
     return args_number(args, -(double)FLT_MAX, (double)FLT_MAX, &smoothing->maximum);
   case OPTION_ENABLED:
-    smoothing->enabled = is_one_of(args->value, "on 1");
-    return is_one_of(args->value, "on 1 off 0") ||
-           report_error("--enabled: '%s' is neither on nor off", args->value);
+    return take_switch(args, &smoothing->enabled);
   case OPTION_RESET:
     return take_reset(request, args);
   default:
@@ -106,16 +106,24 @@ take_option(SmoothRequest* request, const Args* args, const char** format)
   }
 }
 
+/// Sets the formats of the input and of the output.
 static bool
-find_format(SmoothRequest* request, const char* name)
+find_formats(SmoothRequest* request, const char* name)
 {
   name = name ? name : path_extension(request->output);
-  request->format = !strcasecmp(name, "svg")   ? FORMAT_SVG
-                    : !strcasecmp(name, "wav") ? FORMAT_WAV
-                                               : FORMAT_CSV;
+  const bool writes_midi = is_one_of(name, "mid midi smf kar");
 
-  return !*name || is_one_of(name, "csv txt svg wav") ||
-         report_error("--output: cannot write .%s; use .csv, .svg or .wav, or give --format", name);
+  // Standard input cannot be looked at before it is read, so the command line has to tell.
+  const bool is_piped = !strcmp(request->input, "-");
+  request->is_midi = is_piped ? writes_midi || request->midi_option : song_is_midi(request->input);
+  request->format = !strcasecmp(name, "svg")                      ? FORMAT_SVG
+                    : !strcasecmp(name, "wav")                    ? FORMAT_WAV
+                    : writes_midi || (!*name && request->is_midi) ? FORMAT_MIDI
+                                                                  : FORMAT_CSV;
+
+  return !*name || writes_midi || is_one_of(name, "csv txt svg wav") ||
+         report_error("--output: cannot write .%s; use .csv, .svg, .wav or .mid, or give --format",
+                      name);
 }
 
 /// Refuses options that the plugin or the writer would quietly ignore.
@@ -144,6 +152,7 @@ smooth_parse(SmoothRequest* request, int argc, char** argv)
   const char* format = NULL;
   Args args = args_begin(&syntax, argc, argv);
   smoothing_add_options(&args, &request->options);
+  midi_add_options(&args, request);
   for (int id = 0; (id = args_next(&args)) != ARGS_END;) {
     if (id == ARGS_OPERAND && request->input) {
       report_error("'%s' is one file too many; name the output with -o", args.value);
@@ -158,10 +167,13 @@ smooth_parse(SmoothRequest* request, int argc, char** argv)
   }
 
   if (!request->input) {
-    args_usage_error(&args, "smooth needs an automation file, or '-' for standard input");
+    args_usage_error(&args,
+                     "smooth needs an automation file or a MIDI file, or '-' for standard input");
     return ARGS_ERROR;
   }
-  return find_format(request, format) && check_combination(request) ? ARGS_END : ARGS_ERROR;
+  const bool ok =
+    find_formats(request, format) && midi_check_options(request) && check_combination(request);
+  return ok ? ARGS_END : ARGS_ERROR;
 }
 
 static bool

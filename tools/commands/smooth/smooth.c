@@ -25,11 +25,10 @@ write_output(Playback* playback)
 }
 
 static bool
-smooth_file(const SmoothRequest* request, const Plugin* plugin)
+smooth_automation(const SmoothRequest* request, const Plugin* plugin)
 {
   Automation automation;
-  if (!output_differs(request->output, request->input) ||
-      !automation_load(&automation, request->input, request->options.reading)) {
+  if (!automation_load(&automation, request->input, request->options.reading)) {
     return false;
   }
 
@@ -38,6 +37,50 @@ smooth_file(const SmoothRequest* request, const Plugin* plugin)
   playback_clear(&playback);
   automation_clear(&automation);
   return ok;
+}
+
+static bool
+write_song(const SmoothRequest* request, const Plugin* plugin, const SmoothedSong* result)
+{
+  Output output;
+  if (!output_open(&output, request->output, false)) {
+    return false;
+  }
+  if (request->format == FORMAT_MIDI) {
+    song_write(result->song, result->events, output.stream);
+    return output_close(&output, true);
+  }
+
+  char* const caption = describe_output(request, plugin);
+  const bool is_written = plot_song(result, caption, &output);
+  free(caption);
+  return output_close(&output, is_written);
+}
+
+static bool
+smooth_song(const SmoothRequest* request, const Plugin* plugin)
+{
+  Song song;
+  if (!song_load(&song, request->input)) {
+    return false;
+  }
+
+  Smoothing smoothing = request->options.smoothing;
+  smoothing.mode = request->modes[0];
+  SmoothedSong result;
+  const bool ok =
+    smoothed_song_init(&result, &song, plugin, &smoothing, &request->midi, request->rate) &&
+    write_song(request, plugin, &result);
+  smoothed_song_clear(&result);
+  song_clear(&song);
+  return ok;
+}
+
+static bool
+smooth_file(const SmoothRequest* request, const Plugin* plugin)
+{
+  return output_differs(request->output, request->input) &&
+         (request->is_midi ? smooth_song : smooth_automation)(request, plugin);
 }
 
 int
@@ -50,7 +93,9 @@ smooth_command(int argc, char** argv)
   }
 
   int status = EXIT_FAILURE;
-  const char* const uri = request.format == FORMAT_WAV ? "urn:dezip:cv" : CONTROL_URI;
+  const char* const uri = request.is_midi                ? MIDI_URI
+                          : request.format == FORMAT_WAV ? "urn:dezip:cv"
+                                                         : CONTROL_URI;
   LilvWorld* const world = host_load_own();
   const LilvPlugin* const found = world ? host_find_plugin(world, uri) : NULL;
   if (found) {

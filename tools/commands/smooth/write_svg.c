@@ -49,23 +49,17 @@ trace_panels(Playback* playback, Panel* panels)
     }
   }
 
-  // An exponential's long tail is left out, and a little is added to show the rest.
+  // An exponential's long tail is left out.
   double seconds = fmax((double)playback->end, 1.0) / playback->request->rate;
   for (size_t i = 0; i < playback->n_tracks; ++i) {
     seconds = fmax(seconds, trace_settled(&panels[i].output));
   }
-  seconds *= 1.04;
-  for (size_t i = 0; i < playback->n_tracks; ++i) {
-    trace_end_at(&panels[i].input, seconds);
-    trace_end_at(&panels[i].output, seconds);
-  }
   return seconds;
 }
 
-static char*
-describe_output(const Playback* playback)
+char*
+describe_output(const SmoothRequest* request, const Plugin* plugin)
 {
-  const SmoothRequest* const request = playback->request;
   const Smoothing* const smoothing = &request->options.smoothing;
   if (!smoothing->enabled) {
     return g_strdup_printf("output: bypassed");
@@ -76,7 +70,7 @@ describe_output(const Playback* playback)
     snprintf(fall, sizeof(fall), " up, %g ms down", smoothing->fall_time_ms);
   }
 
-  char* const mode = smoothing_choice_name(playback->plugin, "mode", request->modes[0]);
+  char* const mode = smoothing_choice_name(plugin, "mode", request->modes[0]);
   const bool has_one_mode = request->n_modes == 1;
   char* const text = g_strdup_printf("output: %s%s%g ms%s", has_one_mode ? mode : "",
                                      has_one_mode ? ", " : "", smoothing->time_ms, fall);
@@ -93,21 +87,14 @@ write_svg(Playback* playback, const Output* output)
   }
 
   Panel panels[MAX_PANELS] = {0};
-  char* titles[MAX_PANELS] = {0};
   for (size_t i = 0; i < n_panels; ++i) {
-    panels[i].title = titles[i] = playback_name(playback, i);
+    panels[i].title = playback_name(playback, i);
   }
 
-  char* const caption = describe_output(playback);
+  char* const caption = describe_output(playback->request, playback->plugin);
   const double seconds = trace_panels(playback, panels);
   plot_write(&(Plot){caption, panels, n_panels, playback->request->n_modes, seconds},
              output->stream);
-
-  for (size_t i = 0; i < n_panels; ++i) {
-    free(titles[i]);
-    trace_clear(&panels[i].input);
-    trace_clear(&panels[i].output);
-  }
   free(caption);
   return true;
 }

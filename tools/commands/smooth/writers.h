@@ -20,4 +20,12 @@ write_svg(Playback* playback, const Output* output);
 bool
 write_wav(Playback* playback, const Output* output);
 
+/// Draws what was smoothed in a song, before and after.
+bool
+plot_song(const SmoothedSong* result, const char* caption, const Output* output);
+
+/// Returns what a plot's legend says of the output, to be freed.
+char*
+describe_output(const SmoothRequest* request, const Plugin* plugin);
+
 #endif

@@ -186,6 +186,22 @@ add_events(Song* song, smf_t* smf, const char* name)
   return ok;
 }
 
+/// smf_delete() alone searches a track for each of its events, which takes 10 s for 200,000.
+static void
+free_parsed(smf_t* smf)
+{
+  for (int t = 1; t <= smf->number_of_tracks; ++t) {
+    smf_track_t* const track = smf_get_track_by_number(smf, t);
+    for (; track->number_of_events; --track->number_of_events) {
+      smf_event_t* const event =
+        g_ptr_array_remove_index(track->events_array, track->events_array->len - 1);
+      event->track = NULL;
+      smf_event_delete(event);
+    }
+  }
+  smf_delete(smf);
+}
+
 bool
 song_load(Song* song, const char* path)
 {
@@ -197,7 +213,7 @@ song_load(Song* song, const char* path)
   bool ok = smf || (copy && report_error_at(name, 0, "libsmf cannot read it"));
   if (smf) {
     ok = add_events(song, smf, name);
-    smf_delete(smf);
+    free_parsed(smf);
   }
 
   if (!ok) {
@@ -216,14 +232,27 @@ song_clear(Song* song)
   g_string_chunk_free(song->messages);
 }
 
-const SongTempo*
-song_tempo_at(const Song* song, double seconds)
+/// Returns the last stretch that starts by both a time and a tick.
+static const SongTempo*
+find_tempo(const Song* song, double seconds, uint32_t tick)
 {
   const SongTempo* tempo = song->tempos;
   for (size_t n = song->n_tempos; n > 1; n -= n / 2) {
-    tempo += tempo[n / 2].seconds <= seconds ? n / 2 : 0;
+    tempo += tempo[n / 2].seconds <= seconds && tempo[n / 2].tick <= tick ? n / 2 : 0;
   }
   return tempo;
+}
+
+const SongTempo*
+song_tempo_at(const Song* song, double seconds)
+{
+  return find_tempo(song, seconds, UINT32_MAX);
+}
+
+double
+song_seconds_at(const Song* song, uint32_t tick)
+{
+  return tempo_later(song, *find_tempo(song, INFINITY, tick), tick).seconds;
 }
 
 double

@@ -74,6 +74,9 @@ song_tempo_at(const Song* song, double seconds);
 double
 song_ticks_at(const Song* song, double seconds);
 
+double
+song_seconds_at(const Song* song, uint32_t tick);
+
 /** Writes the song's file with other events in its tracks. It sorts the array of SongEvent.
 
     Events on one tick of a track keep their order. A track ends later only to hold its events. */

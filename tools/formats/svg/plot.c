@@ -3,32 +3,28 @@
 #include "formats/svg/plot.h"
 
 #include "formats/svg/axis.h"
+#include "formats/svg/style.h"
 
 #include <assert.h>
 #include <math.h>
 #include <stdbool.h>
+#include <stdlib.h>
 #include <string.h>
-
-// There is no background, and each colour has a contrast of 3.5 or more with white and with black.
-#define TEXT_COLOUR "#768390"
-#define INPUT_COLOUR "#cc6b1f"
-#define OUTPUT_COLOUR "#2f81f7"
 
 /// Sizes in pixels
 enum {
-  WIDTH = 800,
   MARGIN = 14,
   LEGEND_HEIGHT = 12,
   TITLE_HEIGHT = 30,
   TICKS_HEIGHT = 22,
   GAP = 16,
-  CHARACTER_WIDTH = 7,
 };
 
 enum {
   MAX_COLUMNS = 5,
 };
 
+static const double overrun = 1.04;  ///< The time axis goes on a little, to show the rest
 static const double tolerance = 0.1; ///< Pixels by which a line may be off
 
 typedef struct {
@@ -43,7 +39,7 @@ find_grid(const Plot* plot, double left)
 {
   Grid grid = {.n_rows = (plot->n_compared + MAX_COLUMNS - 1) / MAX_COLUMNS, .left = left};
   grid.n_columns = (plot->n_compared + grid.n_rows - 1) / grid.n_rows;
-  grid.width = (WIDTH - left - MARGIN + GAP) / (double)grid.n_columns - GAP;
+  grid.width = (SVG_WIDTH - left - MARGIN + GAP) / (double)grid.n_columns - GAP;
   grid.height = plot->n_panels == 1 ? 220.0 : 130.0;
   return grid;
 }
@@ -83,25 +79,7 @@ find_left(const Plot* plot)
       longest = strlen(label) > longest ? strlen(label) : longest;
     }
   }
-  return (double)(MARGIN + longest * CHARACTER_WIDTH);
-}
-
-/// Writes text that stays text, cut short where it would be wider than `width`.
-static void
-put_text(FILE* stream, const char* text, double width)
-{
-  int n_left = (int)(width / CHARACTER_WIDTH);
-  for (const unsigned char* c = (const unsigned char*)text; *c; ++c) {
-    if (*c >> 6U != 2 && --n_left < 0) {
-      fputs("\u2026", stream);
-      break;
-    }
-    if (strchr("<>&\"'", *c)) {
-      fprintf(stream, "&#%d;", *c);
-    } else {
-      fputc(*c, stream);
-    }
-  }
+  return (double)(MARGIN + longest * SVG_CHARACTER_WIDTH);
 }
 
 static double
@@ -114,12 +92,12 @@ static void
 put_axes(FILE* stream, const Axis* x, const Axis* y, bool labels_values)
 {
   char label[40];
-  fputs("<path stroke=\"" TEXT_COLOUR "\" stroke-opacity=\".22\" d=\"", stream);
+  fputs("<path " SVG_GRID_STYLE " d=\"", stream);
   for (int i = 0; axis_tick(y, i) <= y->high; ++i) {
     fprintf(stream, "M0 %gH%g", to_tenths(axis_place(y, axis_tick(y, i))), to_tenths(x->end));
   }
 
-  fprintf(stream, "\"/>\n<path stroke=\"" TEXT_COLOUR "\" d=\"M0 %gH%g", y->start,
+  fprintf(stream, "\"/>\n<path stroke=\"" SVG_TEXT_COLOUR "\" d=\"M0 %gH%g", y->start,
           to_tenths(x->end));
   for (int i = 0; axis_tick(x, i) <= x->high; ++i) {
     fprintf(stream, "M%g %gv4", to_tenths(axis_place(x, axis_tick(x, i))), y->start);
@@ -129,7 +107,7 @@ put_axes(FILE* stream, const Axis* x, const Axis* y, bool labels_values)
   for (int i = 0; axis_tick(x, i) <= x->high; ++i) {
     axis_label(x, axis_tick(x, i), label, sizeof(label));
     const double place = axis_place(x, axis_tick(x, i));
-    if (place + (double)strlen(label) * CHARACTER_WIDTH / 2.0 <= x->end + GAP / 2.0) {
+    if (place + (double)strlen(label) * SVG_CHARACTER_WIDTH / 2.0 <= x->end + GAP / 2.0) {
       fprintf(stream, "<text x=\"%g\" y=\"%g\">%s</text>", to_tenths(place), y->start + 17.0,
               label);
     }
@@ -157,9 +135,9 @@ put_trace(FILE* stream, Trace* trace, const Axis* x, const Axis* y, const char* 
 }
 
 static const char input_style[] =
-  "class=\"input\" fill=\"none\" stroke=\"" INPUT_COLOUR "\" stroke-width=\"1.25\"";
+  "class=\"input\" fill=\"none\" stroke=\"" SVG_INPUT_COLOUR "\" stroke-width=\"1.25\"";
 static const char output_style[] =
-  "class=\"output\" fill=\"none\" stroke=\"" OUTPUT_COLOUR "\" stroke-width=\"2.25\"";
+  "class=\"output\" fill=\"none\" stroke=\"" SVG_OUTPUT_COLOUR "\" stroke-width=\"2.25\"";
 
 static void
 put_panel(FILE* stream, const Plot* plot, const Grid* grid, size_t index)
@@ -168,12 +146,13 @@ put_panel(FILE* stream, const Plot* plot, const Grid* grid, size_t index)
   const size_t place = index % plot->n_compared;
   const size_t row = index / plot->n_compared * grid->n_rows + place / grid->n_columns;
   const size_t column = place % grid->n_columns;
-  const Axis x = axis_new(0.0, plot->seconds, 0.0, grid->width, grid->n_columns > 2 ? 34.0 : 56.0);
+  const Axis x =
+    axis_new(0.0, plot->seconds * overrun, 0.0, grid->width, grid->n_columns > 2 ? 34.0 : 56.0);
   const Axis y = value_axis(plot, index, grid->height);
 
   fprintf(stream, "<g transform=\"translate(%g %g)\">\n<text y=\"-7\" font-weight=\"600\">",
           round(grid->left + (double)column * (grid->width + GAP)), row_top(grid, row));
-  put_text(stream, panel->title, grid->width);
+  svg_put_text(stream, panel->title, grid->width);
   fputs("</text>\n", stream);
   put_axes(stream, &x, &y, column == 0);
   put_trace(stream, &panel->input, &x, &y, input_style);
@@ -184,13 +163,13 @@ put_panel(FILE* stream, const Plot* plot, const Grid* grid, size_t index)
 static void
 put_legend(FILE* stream, const char* caption)
 {
-  const size_t x = WIDTH - 102 - strlen(caption) * CHARACTER_WIDTH;
+  const size_t x = SVG_WIDTH - 102 - strlen(caption) * SVG_CHARACTER_WIDTH;
   fprintf(stream,
           "<g transform=\"translate(%zu 14)\">\n"
           "<path %s d=\"M0 -4h20\"/><text x=\"26\">input</text>\n"
           "<path %s d=\"M76 -4h20\"/><text x=\"102\">",
           x, input_style, output_style);
-  put_text(stream, caption, WIDTH);
+  svg_put_text(stream, caption, SVG_WIDTH);
   fputs("</text>\n</g>\n", stream);
 }
 
@@ -198,20 +177,26 @@ void
 plot_write(const Plot* plot, FILE* stream)
 {
   assert(plot->n_compared);
+  for (size_t i = 0; i < plot->n_panels; ++i) {
+    trace_end_at(&plot->panels[i].input, plot->seconds * overrun);
+    trace_end_at(&plot->panels[i].output, plot->seconds * overrun);
+  }
+
   const Grid grid = find_grid(plot, find_left(plot));
   const size_t n_rows = plot->n_panels / plot->n_compared * grid.n_rows;
   const double height = row_top(&grid, n_rows) - TITLE_HEIGHT + 18.0;
 
-  fprintf(stream,
-          "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%g\" "
-          "viewBox=\"0 0 %d %g\" role=\"img\" font-family=\"Helvetica,Arial,sans-serif\" "
-          "font-size=\"12\" fill=\"" TEXT_COLOUR "\" stroke-linejoin=\"round\" "
-          "stroke-linecap=\"round\">\n<title>Input and output against time</title>\n",
-          WIDTH, height, WIDTH, height);
+  svg_begin(stream, height, "Input and output against time");
   put_legend(stream, plot->caption);
   for (size_t i = 0; i < plot->n_panels; ++i) {
     put_panel(stream, plot, &grid, i);
   }
   fprintf(stream, "<text x=\"%g\" y=\"%g\" text-anchor=\"middle\">time (s)</text>\n</svg>\n",
-          (grid.left + WIDTH - MARGIN) / 2.0, height - 5.0);
+          (grid.left + SVG_WIDTH - MARGIN) / 2.0, height - 5.0);
+
+  for (size_t i = 0; i < plot->n_panels; ++i) {
+    free(plot->panels[i].title);
+    trace_clear(&plot->panels[i].input);
+    trace_clear(&plot->panels[i].output);
+  }
 }

@@ -15,9 +15,9 @@ enum {
 };
 
 typedef struct {
-  const char* title; ///< Any UTF-8 without control characters
-  Trace input;       ///< Seconds and values; at least one vertex
-  Trace output;      ///< Likewise
+  char* title;  ///< Any UTF-8 without control characters
+  Trace input;  ///< Seconds and values; at least one vertex
+  Trace output; ///< Likewise
 } Panel;
 
 typedef struct {
@@ -25,10 +25,10 @@ typedef struct {
   Panel* panels;
   size_t n_panels;
   size_t n_compared; ///< So many panels in a row are small, and share a scale; or 1
-  double seconds;    ///< More than 0
+  double seconds;    ///< By when all has come to rest; more than 0
 } Plot;
 
-/// Simplifies the traces as it goes.
+/// Frees the panels' titles and traces as it goes.
 void
 plot_write(const Plot* plot, FILE* stream);
 

@@ -5,6 +5,7 @@
 #ifndef DEZIP_RENDER_SMOOTH_REQUEST_H
 #define DEZIP_RENDER_SMOOTH_REQUEST_H
 
+#include "render/midi/smoothed_song.h"
 #include "render/smoothing.h"
 
 #include <stdbool.h>
@@ -19,6 +20,7 @@ typedef enum {
   FORMAT_CSV,
   FORMAT_SVG,
   FORMAT_WAV,
+  FORMAT_MIDI,
 } Format;
 
 typedef struct {
@@ -33,6 +35,9 @@ typedef struct {
   uint32_t rate;
   uint32_t block;
   bool shows_moving;
+  bool is_midi; ///< Whether the input is
+  MidiOptions midi;
+  const char* midi_option; ///< The name of one that was given, or NULL
 } SmoothRequest;
 
 #endif
