@@ -61,17 +61,13 @@ connect_port(Instance* self, const Port* port, RunLimits limits)
   lilv_instance_connect_port(self->lilv, i, data);
 }
 
-/// Makes the atom inputs empty sequences, or the atom outputs free space.
 static void
 clear_atoms(Instance* self, bool inputs)
 {
   for (uint32_t i = 0; self->has_atoms && i < self->plugin->n_ports; ++i) {
     const Port* const port = &self->plugin->ports[i];
     if (port->type == PORT_ATOM && port->is_input == inputs) {
-      const uint32_t space = instance_atom_size(port) - (uint32_t)sizeof(LV2_Atom);
-      *(LV2_Atom*)self->buffers[i] =
-        inputs ? (LV2_Atom){sizeof(LV2_Atom_Sequence_Body), self->sequence_type}
-               : (LV2_Atom){space, self->chunk_type};
+      instance_reset_atom(self, port);
     }
   }
 }
@@ -156,6 +152,15 @@ instance_atom_size(const Port* port)
 {
   const uint32_t size = port->minimum_size > SEQUENCE_SIZE ? port->minimum_size : SEQUENCE_SIZE;
   return (uint32_t)sizeof(LV2_Atom_Sequence) + ((size + 7U) & ~7U);
+}
+
+void
+instance_reset_atom(const Instance* instance, const Port* port)
+{
+  const uint32_t space = instance_atom_size(port) - (uint32_t)sizeof(LV2_Atom);
+  *(LV2_Atom*)instance->buffers[port->index] =
+    port->is_input ? (LV2_Atom){sizeof(LV2_Atom_Sequence_Body), instance->sequence_type}
+                   : (LV2_Atom){space, instance->chunk_type};
 }
 
 void

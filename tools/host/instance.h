@@ -43,7 +43,11 @@ instance_control(Instance* instance, const char* symbol);
 uint32_t
 instance_atom_size(const Port* port);
 
-/// Restores a state or preset, with its port values. The state must use the instance's URID map.
+/// Makes an atom input an empty sequence, or an atom output free space.
+void
+instance_reset_atom(const Instance* instance, const Port* port);
+
+/// Restores a state or preset, with its port values, and warns of any file of it that is gone.
 void
 instance_restore(Instance* instance, const LilvState* state);
 
