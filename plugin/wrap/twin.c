@@ -14,11 +14,14 @@ connect_original(const Twin* self, const Route* route)
                    is_smoothed ? &self->knobs.knobs[route->knob].value : route->data);
 }
 
+/* The other ports are connected again too, in the order that hosts use. Where a plugin's
+   connect_port() falls through from one case to the next, a knob alone would take the next's place.
+ */
 static void
 connect_knobs(const Twin* self)
 {
   for (uint32_t i = 0; i < self->routes.n_ports; ++i) {
-    if (self->routes.ports[i].role == ROLE_KNOB) {
+    if (self->routes.ports[i].data) {
       connect_original(self, &self->routes.ports[i]);
     }
   }

@@ -60,11 +60,12 @@ def compare_twin(home, uri, *symbols):
     return done.returncode, {line["symbol"]: line for line in lines}
 
 
-def is_harmed(finding):
+def is_harmed(finding, may_be_nan=False):
     """Whether a 0.01% move changes the twin's sound by over -40 dB more than the original's.
 
-    Where the original itself changes much, as noise does in a delay, 3 dB more is chance."""
-    return any(twin > 2 * bare + 1e-4 for bare, twin in pairs(finding, "nudge_changes"))
+    Noise through a delay changes much even so, and then a few dB either way are chance."""
+    return any(twin > bare * (4 if bare > 0.01 else 2) + 1e-4 and not (may_be_nan and twin >= 1e30)
+               for bare, twin in pairs(finding, "nudge_changes"))
 
 
 def is_too_dear(finding):

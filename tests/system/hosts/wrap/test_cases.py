@@ -1,4 +1,4 @@
-"""Plugins that one treatment for all would harm. Each case first shows that harm, unmeasured."""
+"""Plugins that one treatment for all would harm. Where it can, a case shows that harm too."""
 import unittest
 from pathlib import Path
 
@@ -50,6 +50,11 @@ class Cases(unittest.TestCase):
         self.assertIn("It cannot be sliced", self.printed)
         self.assertIn("dist: left alone", self.printed)
         self.assertAlmostEqual(*control["figures_db"], delta=3)
+
+    def test_a_plugin_whose_ports_must_be_connected_in_order_is_the_same_at_rest(self):
+        uri = "http://guitarix.sourceforge.net/plugins/gx_colwah_#_colwah_"
+        self.wrap("gx_colwah.lv2", uri)
+        self.assertEqual(self.home.play(PREFIX + uri), self.home.play(uri))
 
     def test_a_heavy_plugin_stays_within_the_budget(self):
         case = ("lsp-plugins.lv2", "http://lsp-plug.in/plugins/lv2/sc_mb_compressor_stereo", "g_out")

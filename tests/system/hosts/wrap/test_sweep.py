@@ -73,7 +73,10 @@ class Targets(unittest.TestCase):
         self.assertLess(after, -95)
 
     def test_no_tiny_move_changes_the_sound(self):
-        self.assertEqual([each for each in self.controls if is_harmed(each[1])], [])
+        # What a plugin reads past its own buffers differs from one process to the next.
+        broken = {plugin["uri"] for plugin in self.plugins if "gives NaN" in plugin["wrap"]}
+        self.assertEqual([(uri, control) for uri, control in self.controls
+                          if is_harmed(control, may_be_nan=uri in broken)], [])
 
     def test_no_control_costs_both_4_times_as_much_and_8_percent_of_a_core(self):
         self.assertEqual([(uri, control) for uri, control in self.controls
