@@ -9,9 +9,9 @@ import unittest
 from pathlib import Path
 
 import wav
+from audio import UNITY, AudioTest
 from command import RATE, CommandTest
 
-UNITY = "--set=gain=0"
 UNKNOWN_SIZE = 0xFFFFFFFF
 
 
@@ -27,11 +27,7 @@ def scaled(channels, factor, offset=0):
     return [[sample * factor + offset for sample in channel] for channel in channels]
 
 
-class Formats(CommandTest):
-    def convert(self, source, target, *options, **expected):
-        self.dezip("apply", source, target, *options or [UNITY], **expected)
-        return target
-
+class Formats(AudioTest):
     def test_rate_channels_and_samples_are_kept_exactly(self):
         for sound in (wav.Sound(scaled(noise(8), 1, 128), 8000, wav.PCM, 8),
                       wav.Sound(noise(16), 44100, wav.PCM, 16),
@@ -60,30 +56,134 @@ class Formats(CommandTest):
         self.convert(self.convert("in.wav", "a.flac", warning="24 bit"), "back.wav")
         self.assertEqual(self.read("back.wav").channels, [[2**22, -2**21]])
 
-    def test_tags_are_kept(self):
-        file = wav.encode([[0.5]]) + b"LIST" + struct.pack("<I8sI", 18, b"INFOINAM", 6) + b"Title\0"
-        self.write("in.wav", file[:4] + struct.pack("<I", len(file) - 8) + file[8:])
-        self.convert("in.wav", "out.wav")
-        self.assertIn(b"INAM\6\0\0\0Title", self.files()["out.wav"])
+    def test_a_choice_of_sample_format(self):
+        self.write("in.wav", wav.encode([[0.5, -0.25, 5 * 2**-17]]))
+        for name, kind, bits, samples in (("8", wav.PCM, 8, [192, 96, 128]),
+                                          ("16", wav.PCM, 16, [2**14, -2**13, 1]),
+                                          ("24", wav.PCM, 24, [2**22, -2**21, 320]),
+                                          ("32", wav.PCM, 32, [2**30, -2**29, 81920]),
+                                          ("double", wav.FLOAT, 64, [0.5, -0.25, 5 * 2**-17])):
+            self.convert("in.wav", "out.wav", "--sample-format", name)
+            self.assertEqual(self.read("out.wav"), wav.Sound([samples], RATE, kind, bits))
+
+    def test_what_the_output_cannot_be(self):
+        self.write("in.wav", wav.encode([[0.5]], 44100))
+        for status, *arguments, message in (
+                (1, "a.flac", "--sample-format=float", "a.flac cannot hold 32 bit float"),
+                (1, "a.mp3", "--sample-format=16", "a.mp3 cannot hold"),
+                (1, "a.flac", "--bitrate=128", "--bitrate is for MP3, Vorbis and Opus"),
+                (1, "a.mp3", "--bitrate=500", "outside the 32 to 320 kb/s"),
+                (1, "a.opus", "--quality=5", "cannot hold audio at 44100 Hz"),
+                (2, "a.wav", "--sample-format=12", "is not one of"),
+                (2, "a.mp3", "--bitrate=128000", "not a rate in kb/s"),
+                (2, "a.mp3", "--bitrate=128", "--quality=1", "not both")):
+            self.refuses(["apply", "in.wav", UNITY, *arguments], message, status=status)
+
+    def test_a_lossy_file_keeps_its_bit_rate(self):
+        self.write("in.wav", wav.encode(noise(14, RATE // 2), RATE, wav.PCM, 16))
+        for kbps, index in ((320, 14), (64, 5)):  # The index in an MPEG-1 frame's header
+            self.convert(self.convert("in.wav", "a.mp3", f"--bitrate={kbps}k"), "b.mp3")
+            self.assertEqual(self.content("b.mp3")[2] >> 4, index)
+
+        self.convert(self.convert("in.wav", "a.ogg", "--quality=8"), "b.ogg")
+        self.assertEqual(struct.unpack_from("<I", self.content("b.ogg"), 48)[0] // 1000, 256)
+
+        self.convert(self.convert("in.wav", "a.opus", "--bitrate=300"), "b.opus")
+        self.assertAlmostEqual(len(self.content("b.opus")) * 16 / 300e3, 1, delta=0.3)
+
+    def test_opus_is_not_vorbis(self):
+        self.convert(self.write("in.wav", wav.encode([[0.5] * 999])), "a.ogg", "--quality=1")
+        self.assertIn(b"OpusHead", self.content(self.convert("a.ogg", "a.opus", "--quality=1")))
 
     def test_integers_clip_with_a_warning_and_do_not_wrap(self):
         self.write("in.wav", wav.encode([[100] * 480 + [16384, -16384]], RATE, wav.PCM, 16))
-        self.convert("in.wav", "out.wav", "--set=gain=20",
-                     warning="2 samples clipped, the first at 0.010 s; the peak is +14.0 dBFS")
+        self.dezip("apply", "in.wav", "out.wav", "--set=gain=20",
+                   warning="2 samples clipped, the first at 0.010 s; the peak is +14.0 dBFS")
         self.assertEqual(self.read("out.wav").channels, [[1000] * 480 + [32767, -32768]])
 
     def test_floats_keep_what_is_over_full_scale(self):
         out, = self.apply([[0.5, -0.5]], "--set=gain=20", warning="2 samples are over full scale")
         self.assert_close(out, [5, -5])
 
-    def test_a_pipe_of_unknown_length(self):
-        output = self.dezip("apply", "-", "-", UNITY,
-                            stdin=wav.header(UNKNOWN_SIZE) + struct.pack("<2f", 0.5, -0.25))
-        self.assertEqual(wav.decode(output).channels, [[0.5, -0.25]])
-
     def test_automation_from_a_pipe(self):
         out, = self.apply([[1, 1]], "--automation", "-", stdin=b"0,-20\n")
         self.assert_close(out, [0.1, 0.1])
+
+
+class Wholeness(AudioTest):
+    SOUND = wav.Sound(noise(14, 3000), RATE, wav.PCM, 16)
+
+    def whole(self, extension, *options):
+        self.write("in.wav", wav.encode(*self.SOUND))
+        return self.content(self.convert("in.wav", f"whole.{extension}", *options))
+
+    def results(self, file, *options, **expected):
+        """Returns what comes of it as a file and through a pipe."""
+        self.convert(self.write("in", file), "out.wav", *options, **expected)
+        piped = self.dezip("apply", "-", "piped.wav", UNITY, *options, stdin=file, **expected)
+        self.assertFalse(piped)
+        return self.read("out.wav").channels, self.read("piped.wav").channels
+
+    def test_a_header_that_does_not_know_the_length(self):
+        def patched(extension, marker, offset, new):
+            file = self.whole(extension)
+            at = file.index(marker) + offset
+            return file[:at] + new + file[at + len(new):]
+
+        caf = patched("caf", b"data", 4, struct.pack(">Q", 4))
+        caf_header = caf[:caf.index(b"data") + 16]
+        for name, file in {
+                "WAV, 0": patched("wav", b"data", 4, bytes(4)),
+                "WAV, -1": patched("wav", b"data", 4, b"\xff" * 4),
+                "WAV of a recorder that lost power":
+                    wav.header(0, 2, RATE, wav.PCM, 16) + self.whole("wav")[44:],
+                "RF64": patched("rf64", b"ds64", 8, bytes(24)),
+                "Wave64": patched("w64", b"data", 16, b"\xff" * 7 + b"\x7f"),
+                "AIFF": patched("aiff", b"SSND", 4, bytes(4)),
+                "CAF": patched("caf", b"data", 4, b"\xff" * 8),
+                "CAF from sox": caf_header + caf + caf_header,
+                "AU": patched("au", b".snd", 8, bytes(4)),
+                "FLAC, 0": patched("flac", b"fLaC", 22, bytes(4)),
+                "FLAC, too few": patched("flac", b"fLaC", 22, b"\0\0\0\1")}.items():
+            with self.subTest(name):
+                self.assertTrue(self.results(file) == (self.SOUND.channels,) * 2)
+
+    def test_whole_files_that_could_be_taken_for_cut_off(self):
+        title = wav.chunk(b"INAM", b"It ended unexpectedly\ndata : 99 (should be 1)\0")
+        titled = wav.with_chunks(self.whole("wav"), wav.chunk(b"LIST", b"INFO" + title))
+        unpadded = wav.with_chunks(self.whole("wav"), after=b"JUNK\1\0\0\0x" * 2)
+        for file in (titled, unpadded, self.whole("rf64"), self.whole("wav") + bytes(999)):
+            self.assertTrue(self.results(file) == (self.SOUND.channels,) * 2)
+
+    def test_every_stream_of_an_ogg_chain_is_read(self):
+        short = self.whole("ogg", "--quality=1")
+        for file, n_frames in ((short, 3000), (short + self.whole("ogg", "--quality=2"), 6000)):
+            for channels in self.results(file, "--sample-format=float"):
+                self.assertEqual(len(channels[0]), n_frames)
+
+    def test_an_mp3_file_with_no_stated_length_is_read_to_its_end(self):
+        # Its first frames are large, so an estimate from them falls short. Each has 1152 samples.
+        loud, quiet = (bytes([0xFF, 0xFB, index << 4 | 4, 0]).ljust(3 * kbps, b"\0")
+                       for index, kbps in ((14, 320), (1, 32)))
+        for channels in self.results(loud * 3 + quiet * 40, "--sample-format=16"):
+            self.assertEqual(len(channels[0]), 43 * 1152)
+        self.results(loud * 3 + loud[:99], "--sample-format=16", warning="may be cut off")
+
+    def test_audio_past_the_stated_length_gets_a_warning(self):
+        file = wav.header(400, 2, RATE, wav.PCM, 16) + self.whole("wav")[44:]
+        for channels in self.results(file, warning="has 11600 bytes after the 0.002 s"):
+            self.assertEqual(channels[0], self.SOUND.channels[0][:100])
+
+    def test_audio_never_gives_an_empty_file(self):
+        self.write("in.wav", wav.header(1, 2, RATE, wav.PCM, 16) + self.whole("wav")[44:])
+        self.refuses(["apply", "in.wav", "out.wav", UNITY], "bytes of audio can be decoded")
+
+    def test_damage_in_the_middle(self):
+        self.write("in.wav", wav.encode(noise(14), RATE, wav.PCM, 16))
+        for name, *options in (("a.flac",), ("a.ogg", "--quality=9")):
+            file = bytearray(self.content(self.convert("in.wav", name, *options)))
+            file[len(file) // 2] ^= 0xFF
+            self.refuses(["apply", self.write(name, bytes(file)), "out.wav", UNITY], "damaged")
 
     def test_a_cut_off_file_is_refused(self):
         self.write("in.wav", wav.encode(noise(14, RATE), RATE, wav.PCM, 16))

@@ -172,6 +172,49 @@ class Forms(CommandTest):
         self.assertEqual(self.lanes("time,a,b\n0,,1\n", warning="column 'a' has no values"), [[1]])
 
 
+class Options(CommandTest):
+    def test_columns_are_picked_by_heading_or_number(self):
+        rows = [["my take.wav", "0", "0.25", "1"], ["2 b.wav", "0.25", "0.5", "2"],
+                ["time", "0.5", "0.75", "3"]]
+        header = [["File", "Start (s)", "End", "gain"]]
+        by_name = ["--time-column=start", "--skip-columns=file, END"]
+        for separator in ",;\t":
+            for top, name, options in ((header, "gain", by_name), (header, "gain", by_name[1:]),
+                                       ([["Take 1"]] + header, "gain", by_name),
+                                       (header, "gain", ["--skip-columns=1,3"]),
+                                       ([], "value", ["--skip-columns=1,3"]),
+                                       ([], "value", ["--time-column=2", "--skip-columns=3,1"])):
+                with self.subTest(separator=separator, top=top, options=options):
+                    result = self.smooth(table(separator, rows=top + rows), *AS_READ, *options)
+                    self.assertEqual(result, (["time", name], [[0.25, 0.5, 0.75], [1, 2, 3]]))
+
+    def test_a_picked_time_column_settles_the_doubts(self):
+        text = ",onset,gain\n0,0.0,0\n1,0.1,-6\n2,0.2,-12\n"
+        result = self.smooth(text, "--time-column=onset", "--time=0", "--block=4800")
+        self.assertEqual(result, (["time", "gain"], [[0.1, 0.2, 0.3], [0, -6, -12]]))
+        self.assertEqual(self.smooth(text, "--time-column=1")[0], ["time", "onset", "gain"])
+        self.assertEqual(self.smooth("At (s),Time\n0,7\n", "--time-column=1")[1][1], [7])
+
+    def test_a_pick_that_fits_no_column(self):
+        name = self.write("in.csv", "at,gain\n0,1\n")
+        for option, message in (("--time-column=when", "no column 'when', only 1 at, 2 gain"),
+                                ("--time-column=3", "no column '3'"),
+                                ("--skip-columns=gain,x", "no column 'x'"),
+                                ("--skip-columns=1,2", "leaves no column of times")):
+            self.refuses(["smooth", name, option], "in.csv:1: ", message)
+
+    def test_an_encoding(self):
+        for name, encoding in (("Громкость", "windows-1251"), ("音量", "shift_jis"),
+                               ("Höhe", "utf-32"), ("עוצמה", "cp1255")):
+            text = f"time,{name}\n0,1\n1,2".encode(encoding)
+            header, (_, values) = self.smooth(text, "--encoding", encoding)
+            self.assertEqual((header, values[-1]), (["time", name], 2))
+
+        self.write("in.csv", b"0,1\n# H\xf6he\n")
+        self.refuses(["smooth", "in.csv", "--encoding=utf-8"], "in.csv:2: this is not text in utf-8")
+        self.refuses(["smooth", "in.csv", "--encoding=runes"], "'runes' is unknown", status=2)
+
+
 class Doubts(CommandTest):
     def test_row_numbers_are_not_taken_for_seconds_without_a_word(self):
         rows = "0,0.0,0\n1,0.1,-6\n2,0.2,-12\n"

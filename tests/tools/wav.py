@@ -28,14 +28,41 @@ def encode(channels, rate=48000, kind=FLOAT, bits=32):
     return header(len(data), len(channels), rate, kind, bits) + data
 
 
-def chunks(file):
-    assert file[:4] == b"RIFF" and file[8:12] == b"WAVE", file[:40]
-    found, at = {}, 12
-    while at < len(file):
-        name, size = struct.unpack_from("<4sI", file, at)
-        found[name] = file[at + 8:at + 8 + size]
+def chunk(name, body):
+    return name + struct.pack("<I", len(body)) + body + bytes(len(body) % 2)
+
+
+def with_chunks(file, before=b"", after=b""):
+    """Adds chunks around the data of a file that encode() made."""
+    return b"RIFF" + chunk(b"", file[8:36] + before + file[36:] + after)
+
+
+def with_mask(file, mask, is_ambisonic=False):
+    """Makes the format of a file that encode() made extensible."""
+    guid = "0000 2107 d311 8644 c8c1ca000000" if is_ambisonic else "0000 0000 1000 8000 00aa00389b71"
+    form = (struct.pack("<H", EXTENSIBLE) + file[22:36] + b"\x16\0" + file[34:36] +
+            struct.pack("<I", mask) + file[20:22] + bytes.fromhex(guid))
+    return b"RIFF" + chunk(b"", b"WAVE" + chunk(b"fmt ", form) + file[36:])
+
+
+def mask(file):
+    form = chunks(file)[b"fmt "]
+    return struct.unpack_from("<I", form, 20)[0] if len(form) == 40 else None
+
+
+def items(body):
+    """Returns the name and the body of each chunk in a row of them."""
+    found, at = [], 0
+    while at < len(body):
+        name, size = struct.unpack_from("<4sI", body, at)
+        found.append((name, body[at + 8:at + 8 + size]))
         at += 8 + size + size % 2
     return found
+
+
+def chunks(file):
+    assert file[:4] == b"RIFF" and file[8:12] == b"WAVE", file[:40]
+    return {body[:4] if name == b"LIST" else name: body for name, body in items(file[12:])}
 
 
 def decode(file):

@@ -62,8 +62,7 @@ follow_extension(int input, const char* path, int* container, int* fallback)
   *container = input ? input & SF_FORMAT_TYPEMASK : SF_FORMAT_WAV;
   for (size_t i = 0; i < N_CONTAINERS; ++i) {
     if (is_one_of(extension, containers[i].extensions)) {
-      const bool stays =
-        containers[i].format == SF_FORMAT_WAV && audio_format_container(input) == CONTAINER_WAV;
+      const bool stays = containers[i].format == SF_FORMAT_WAV && *container == SF_FORMAT_WAVEX;
       *container = stays ? *container : containers[i].format;
       *fallback = containers[i].fallback;
       return true;

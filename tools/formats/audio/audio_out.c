@@ -70,11 +70,12 @@ fit_speakers(AudioOut* out, const char* path)
   return true;
 }
 
-bool(audio_out_open)(AudioOut* out,
-                     const char* path,
-                     AudioIn* in,
-                     uint64_t n_frames,
-                     const AudioOptions* options)
+bool
+audio_out_open(AudioOut* out,
+               const char* path,
+               AudioIn* in,
+               uint64_t n_frames,
+               const AudioOptions* options)
 {
   *out = (AudioOut){.in = in, .info = in->info};
   if (!audio_format_choose(&out->info, path, n_frames, options)) {

@@ -40,9 +40,6 @@ audio_out_open(AudioOut* out,
                uint64_t n_frames,
                const AudioOptions* options);
 
-#define AUDIO_OUT_OPEN(out, path, in, n, options, ...) (audio_out_open)(out, path, in, n, options)
-#define audio_out_open(...) AUDIO_OUT_OPEN(__VA_ARGS__, &(AudioOptions){0}, 0)
-
 /// May change the samples.
 bool
 audio_out_write(AudioOut* out, float* frames, uint32_t n_frames);

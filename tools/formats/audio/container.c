@@ -193,7 +193,7 @@ container_read_tail(Container* container, Source* source)
   const uint64_t stray =
     container->kind == CONTAINER_AU ? audio_end : iff_read_tail(container, source);
   const uint64_t end = read_trailing_tags(container, source, stray);
-  container->n_stray = is_padding(source, stray, end) ? 0 : end - stray;
+  container->n_stray = container->n_repeated || is_padding(source, stray, end) ? 0 : end - stray;
   return true;
 }
 

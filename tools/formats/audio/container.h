@@ -30,6 +30,7 @@ typedef struct {
   uint64_t audio_chunk; ///< Where the header of the chunk with the audio is
   uint64_t audio_start;
   uint64_t audio_size; ///< Or UNKNOWN_SIZE, until the tail is read
+  uint64_t n_repeated; ///< Bytes at the end that are the header once more
   uint64_t n_stray;    ///< Bytes after the audio that are no chunk, tag or padding
   GArray* chunks;
   size_t n_chunk_bytes;

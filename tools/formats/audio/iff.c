@@ -116,7 +116,8 @@ skip_repeated_headers(Container* container, Source* source)
     source_has(source, UNKNOWN_SIZE);
     source_read(source, source->size - length, second, 4);
     container->audio_start += length;
-    container->audio_size = source->size - (memcmp(first, second, 4) ? 2 : 3) * length;
+    container->n_repeated = memcmp(first, second, 4) ? 0 : length;
+    container->audio_size = source->size - 2 * length - container->n_repeated;
   }
 }
 

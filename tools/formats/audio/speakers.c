@@ -131,9 +131,30 @@ take_descriptions(Bytes chunk, int n_channels, Speakers* speakers, ChannelOrder*
   take_layout(layout, n_channels, speakers, order);
 }
 
-static void
-take_core_audio(Bytes chunk, int n_channels, Speakers* speakers, ChannelOrder* order)
+/// It signs a CAF file, and is alone in putting an AIFF file's layout before its format.
+static bool
+is_from_ffmpeg(const Container* container)
 {
+  for (Bytes rest = chunks_find(container->chunks, "info", true); rest.size;) {
+    if (bytes_start_with(bytes_string(&rest, 1), "Lavf")) {
+      return true;
+    }
+  }
+
+  guint i = 0;
+  while (i < container->chunks->len &&
+         !id_is(g_array_index(container->chunks, Chunk, i).id, "CHAN|COMM|")) {
+    ++i;
+  }
+  return i < container->chunks->len &&
+         id_is(g_array_index(container->chunks, Chunk, i).id, "CHAN|");
+}
+
+static void
+take_core_audio(const Container* container, int n_channels, Speakers* speakers, ChannelOrder* order)
+{
+  Bytes chunk =
+    chunks_find(container->chunks, container->kind == CONTAINER_CAF ? "chan" : "CHAN", true);
   const uint64_t tag = bytes_number(&chunk, 4) >> 16U;
   const uint32_t bitmap = (uint32_t)bytes_number(&chunk, 4);
   bytes_take(&chunk, 4);
@@ -143,6 +164,9 @@ take_core_audio(Bytes chunk, int n_channels, Speakers* speakers, ChannelOrder* o
     take_descriptions(chunk, n_channels, speakers, order);
   } else if (tag - TAG_FIRST_LAYOUT < G_N_ELEMENTS(core_audio_layouts)) {
     take_layout(core_audio_layouts[tag - TAG_FIRST_LAYOUT], n_channels, speakers, order);
+
+    // ffmpeg 5 gives 7.1 the tag with the right speakers, but leaves them in the order of WAV.
+    order->n_channels = n_channels == 8 && is_from_ffmpeg(container) ? 0 : order->n_channels;
   }
 }
 
@@ -177,8 +201,7 @@ speakers_read(const Container* container, const SF_INFO* info, ChannelOrder* ord
   if (samples >= SF_FORMAT_ALAC_16 && samples <= SF_FORMAT_ALAC_32 && n <= N_LAYOUTS) {
     take_layout(alac_layouts[n - 1], n, &speakers, order);
   } else if (container->kind == CONTAINER_AIFF || container->kind == CONTAINER_CAF) {
-    const char* const id = container->kind == CONTAINER_CAF ? "chan" : "CHAN";
-    take_core_audio(chunks_find(chunks, id, true), n, &speakers, order);
+    take_core_audio(container, n, &speakers, order);
   } else if (container->kind == CONTAINER_FLAC) {
     speakers.is_stated = true;
     xiph_find_mask(chunks_find(chunks, ID_COMMENTS, false), &speakers.mask);
