@@ -16,7 +16,7 @@ enum {
 };
 
 typedef struct {
-  uint32_t frame;
+  size_t frame;
   const char* symbol;
   float value;
 } Change;
@@ -49,7 +49,7 @@ play(Rig* rig, const Change* changes, int n_changes, uint32_t block)
     for (; next < n_changes && changes[next].frame == frame; ++next) {
       *rig_control(rig, changes[next].symbol) = changes[next].value;
     }
-    n = (uint32_t)fmin((next < n_changes ? changes[next].frame : N) - frame, block);
+    n = (uint32_t)fmin((next < n_changes ? (uint32_t)changes[next].frame : N) - frame, block);
     rig_connect(rig, "in", &audio[frame]);
     rig_connect(rig, "out", &audio[frame]);
     rig_run(rig, n);
