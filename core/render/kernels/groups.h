@@ -17,6 +17,7 @@ typedef struct {
   Scale scale;
   Pace pace;
   double period;
+  DecayMemo memo;
 } SharedSettings;
 
 static TARGET ALWAYS_INLINE Moves
@@ -57,10 +58,26 @@ are_finite(Doubles values)
   return doubles_abs(values) <= DBL_MAX;
 }
 
+static TARGET ALWAYS_INLINE Doubles
+goal_values(const Scale* scale, Doubles requests)
+{
+  return values_of(scale, scale->kind == DEZIP_SCALE_CIRCULAR ? doubles_flush(requests) : requests);
+}
+
+/// Where the lanes will rest, which is 0 before their first goal.
+static TARGET ALWAYS_INLINE Doubles
+resting_values(const Scale* scale, const Group* group, size_t k, Doubles requests)
+{
+  if (scale->kind == DEZIP_SCALE_LINEAR) {
+    return doubles_load(group->goal + k);
+  }
+  return doubles_pick(are_finite(requests), goal_values(scale, requests), doubles_set(0.0));
+}
+
 /// Sets the goals of the lanes from `k` on. Returns how many were good.
 static TARGET ALWAYS_INLINE size_t
 aim_lanes(DezipMode mode,
-          const SharedSettings* shared,
+          SharedSettings* shared,
           Group* group,
           size_t k,
           const float* goals,
@@ -70,12 +87,13 @@ aim_lanes(DezipMode mode,
   const Doubles given = doubles_load_floats(goals);
   const Doubles old_request = doubles_load_floats(group->request + k);
   const Mask is_good = are_finite(given);
-  const Doubles request = doubles_pick(is_good, doubles_flush(given), old_request);
+  const Mask is_first = mask_not(are_finite(old_request));
+  const Doubles request = doubles_pick(is_good, given, old_request);
   doubles_store_floats(group->request + k, request);
 
-  const Doubles value = values_of(scale, request);
-  const Doubles old_value = values_of(scale, old_request);
-  const Mask is_changed = jumps ? are_finite(request) : is_good & (value != old_value);
+  const Doubles value = goal_values(scale, request);
+  const Doubles old_value = resting_values(scale, group, k, old_request);
+  const Mask is_changed = jumps ? are_finite(request) : is_good & ((value != old_value) | is_first);
   const size_t n_changed = mask_count(is_changed);
   if (!n_changed) {
     return mask_count(is_good);
@@ -84,9 +102,10 @@ aim_lanes(DezipMode mode,
   const Moves old = load_moves(mode, group, k);
   const Doubles phase = doubles_load(group->phase + k);
   const Doubles n_frames = doubles_load(group->n_frames + k);
-  MotionStates states = moves_states(mode, &old, phase + n_frames * (old.tempo * shared->period));
+  MotionStates states =
+    moves_states(mode, &old, phase + n_frames * (old.tempo * shared->period), &shared->memo);
 
-  const Mask lands = jumps ? is_changed : mask_not(are_finite(old_request));
+  const Mask lands = jumps ? is_changed : is_first;
   Doubles goal = positions_of(scale, value);
   if (scale->kind == DEZIP_SCALE_CIRCULAR) {
     // At rest, the turns made so far are forgotten.
@@ -135,15 +154,14 @@ end_segments(DezipMode mode,
 /// Lets time pass for the lanes from `k` on, and writes their values. Returns how many still move.
 static TARGET ALWAYS_INLINE size_t
 run_lanes(DezipMode mode,
-          const SharedSettings* shared,
+          SharedSettings* shared,
           Group* group,
           size_t k,
           Elapsed elapsed,
           float* out)
 {
   const Scale* const scale = &shared->scale;
-  const Doubles request = doubles_load_floats(group->request + k);
-  Doubles value = doubles_pick(are_finite(request), values_of(scale, request), doubles_set(0.0));
+  Doubles value = resting_values(scale, group, k, doubles_load_floats(group->request + k));
   Moves moves = load_moves(mode, group, k);
 
   if (mask_count(moves.tempo > 0.0)) {
@@ -161,7 +179,12 @@ run_lanes(DezipMode mode,
     doubles_store(group->phase + k, phase);
     doubles_store(group->n_frames + k, n_frames);
 
-    Doubles level = moves_states(mode, &moves, u).position;
+    Doubles level = moves_states(mode, &moves, u, &shared->memo).position;
+    if (mode == DEZIP_SMOOTHSTEP) {
+      // This keeps rounding among the goals.
+      level = doubles_clamp(level, doubles_min(doubles_min(moves.start, moves.goal), moves.reach),
+                            doubles_max(doubles_max(moves.start, moves.goal), moves.reach));
+    }
     if (scale->kind == DEZIP_SCALE_LOGARITHMIC) {
       level = logarithmic_levels(level);
     }
@@ -173,39 +196,50 @@ run_lanes(DezipMode mode,
   return mask_count(moves.tempo > 0.0);
 }
 
-static TARGET ALWAYS_INLINE size_t
-serve_in_mode(DezipMode mode, const Course* course, Group* groups, BankJob job)
+/// Where a value lies in its group, in a form that is a constant if the lanes fill a group.
+static ALWAYS_INLINE size_t
+first_lane(size_t index)
 {
-  const SharedSettings shared = {course->scale, course->motion.pace, course->motion.period};
+  return index % GROUP_SIZE / N_LANES * N_LANES;
+}
+
+static TARGET ALWAYS_INLINE size_t
+serve_lanes(DezipMode mode, DezipScale scale, const Course* course, Group* groups, BankJob job)
+{
+  SharedSettings shared = {.scale = {scale, course->scale.minimum, course->scale.maximum},
+                           .pace = course->motion.pace,
+                           .period = course->motion.period};
   size_t count = 0;
-  if (job.goals) {
-    for (size_t i = 0; i < job.n; i += N_LANES) {
-      const size_t index = job.first + i;
-      count += aim_lanes(mode, &shared, groups + index / GROUP_SIZE, index % GROUP_SIZE,
-                         job.goals + i, job.jumps);
-    }
-  } else {
-    for (size_t i = 0; i < job.n; i += N_LANES) {
-      const size_t index = job.first + i;
-      count += run_lanes(mode, &shared, groups + index / GROUP_SIZE, index % GROUP_SIZE,
-                         job.elapsed, job.out + i);
-    }
+  for (size_t i = 0; job.goals && i < job.n; i += N_LANES) {
+    const size_t index = job.first + i;
+    count += aim_lanes(mode, &shared, groups + index / GROUP_SIZE, first_lane(index), job.goals + i,
+                       job.jumps);
+  }
+  for (size_t i = 0; !job.goals && i < job.n; i += N_LANES) {
+    const size_t index = job.first + i;
+    count += run_lanes(mode, &shared, groups + index / GROUP_SIZE, first_lane(index), job.elapsed,
+                       job.out + i);
   }
   return count;
 }
 
+/// Gives each mode loops of its own on the linear scale.
 static TARGET size_t
 serve_bank(const Course* course, Group* groups, const BankJob* job)
 {
+  if (course->scale.kind != DEZIP_SCALE_LINEAR) {
+    return serve_lanes(course->motion.mode, course->scale.kind, course, groups, *job);
+  }
+
   switch (course->motion.mode) {
   case DEZIP_SMOOTHSTEP:
-    return serve_in_mode(DEZIP_SMOOTHSTEP, course, groups, *job);
+    return serve_lanes(DEZIP_SMOOTHSTEP, DEZIP_SCALE_LINEAR, course, groups, *job);
   case DEZIP_EXPONENTIAL:
-    return serve_in_mode(DEZIP_EXPONENTIAL, course, groups, *job);
+    return serve_lanes(DEZIP_EXPONENTIAL, DEZIP_SCALE_LINEAR, course, groups, *job);
   case DEZIP_LINEAR:
-    return serve_in_mode(DEZIP_LINEAR, course, groups, *job);
+    return serve_lanes(DEZIP_LINEAR, DEZIP_SCALE_LINEAR, course, groups, *job);
   default:
-    return serve_in_mode(DEZIP_SLEW, course, groups, *job);
+    return serve_lanes(DEZIP_SLEW, DEZIP_SCALE_LINEAR, course, groups, *job);
   }
 }
 

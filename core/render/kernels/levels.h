@@ -49,7 +49,7 @@ segment_positions(const Segment* segment, Doubles u)
   if (segment->kind == SEGMENT_CUBIC) {
     return cubic_positions(start, end - start, doubles_set(segment->tangent), u);
   }
-  return segment->kind == SEGMENT_DECAY ? decay_positions(start, end, u)
+  return segment->kind == SEGMENT_DECAY ? end + (start - end) * decay_shares(u)
                                         : start + (end - start) * u;
 }
 

@@ -23,6 +23,11 @@ typedef struct {
   Doubles position, velocity, reach;
 } MotionStates;
 
+/// The last phases at which decays were worked out, and what was left of them there.
+typedef struct {
+  Doubles phases, shares;
+} DecayMemo;
+
 static TARGET ALWAYS_INLINE Moves
 moves_pick(Mask mask, Moves yes, Moves no)
 {
@@ -47,10 +52,19 @@ by_direction(const double rise_and_fall[2], Mask falling)
 }
 
 static TARGET ALWAYS_INLINE Doubles
-decay_positions(Doubles start, Doubles end, Doubles u)
+decay_shares(Doubles u)
 {
-  const Doubles share = power_of_2(u * (-DECAY_EXPONENT / LN_2));
-  return doubles_pick(u > 0.0, end + (start - end) * share, start);
+  return power_of_2(u * (-DECAY_EXPONENT / LN_2));
+}
+
+/// Values that got their goals together are at one phase, so most need no power of their own.
+static TARGET ALWAYS_INLINE Doubles
+recall_decay_shares(DecayMemo* memo, Doubles u)
+{
+  if (mask_count((u > 0.0) & (u != memo->phases))) {
+    *memo = (DecayMemo){u, decay_shares(u)};
+  }
+  return memo->shares;
 }
 
 static TARGET ALWAYS_INLINE Doubles
@@ -61,26 +75,23 @@ cubic_positions(Doubles start, Doubles distance, Doubles tangent, Doubles u)
 
 /// Where the moves are at phase `u`. It leaves out the velocity of a law that has no use for it.
 static TARGET ALWAYS_INLINE MotionStates
-moves_states(DezipMode mode, const Moves* moves, Doubles u)
+moves_states(DezipMode mode, const Moves* moves, Doubles u, DecayMemo* memo)
 {
   const Doubles end = doubles_pick(moves->ends_early, moves->reach, moves->goal);
   const Doubles distance = end - moves->start;
   const Doubles on_line = moves->start + distance * u;
   if (mode == DEZIP_EXPONENTIAL) {
-    const Doubles decayed = decay_positions(moves->start, end, u);
-    return (MotionStates){.position = doubles_pick(moves->ends_early, on_line, decayed)};
+    const Doubles decayed = end - distance * recall_decay_shares(memo, u);
+    return (MotionStates){.position =
+                            doubles_pick(moves->ends_early | (u <= 0.0), on_line, decayed)};
   }
   if (mode != DEZIP_SMOOTHSTEP) {
     return (MotionStates){.position = on_line, .velocity = distance * moves->tempo};
   }
 
-  // The clamp keeps rounding among the goals.
-  const Doubles low = doubles_min(doubles_min(moves->start, end), moves->reach);
-  const Doubles high = doubles_max(doubles_max(moves->start, end), moves->reach);
   const Doubles slope =
     distance * shape_smoothstep_slope(u) + moves->tangent * ((1.0 - u) * (1.0 - 3.0 * u));
-  return (MotionStates){.position = doubles_clamp(
-                          cubic_positions(moves->start, distance, moves->tangent, u), low, high),
+  return (MotionStates){.position = cubic_positions(moves->start, distance, moves->tangent, u),
                         .velocity = slope * moves->tempo,
                         .reach = doubles_pick(slope * moves->tangent > 0.0, moves->reach, end)};
 }
