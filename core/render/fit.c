@@ -253,7 +253,8 @@ move_size(const Course* course)
   return course->scale.kind == DEZIP_SCALE_LOGARITHMIC ? lesser(size, 1.0) : size;
 }
 
-void
+// Inlined, its large frame would slow the planning of every other span.
+NEVER_INLINE void
 dz_plan_fit(Span* span, const Course* course, const Kernels* kernels)
 {
   const uint32_t n_left = dz_motion_frames_left(&course->motion, SPAN_MAX_LENGTH);

@@ -4,6 +4,7 @@ Each folder here is a release, and is never edited. tests/tools/wrap plays each 
 """
 import re
 import unittest
+from decimal import Decimal
 from pathlib import Path
 
 from project import BUILD, SOURCE, run, scratch
@@ -59,4 +60,11 @@ class Releases(unittest.TestCase):
                     run("cc", "-std=c11", "-Werror", f"-I{headers}", program, "libdezip.so.0",
                         "-lm", "-o", "program", cwd=self.folder)
                     output = run(self.folder / "program", env={"LD_LIBRARY_PATH": self.folder})
-                    self.assertEqual(output, source.with_suffix(".out").read_text())
+                    self.assert_prints(output, source.with_suffix(".out").read_text())
+
+    def assert_prints(self, output, expected):
+        """Curves keep within 1e-6 of a release's, which can tip the rounding of a sixth digit."""
+        number = re.compile(r"-?\d+\.\d+")
+        self.assertEqual(number.sub("#", output), number.sub("#", expected))
+        for now, then in zip(number.findall(output), number.findall(expected)):
+            self.assertLessEqual(abs(Decimal(now) - Decimal(then)), Decimal("1e-6"))
