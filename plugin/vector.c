@@ -24,9 +24,9 @@ typedef struct {
   Bypass bypass;
   Controls controls;
   DezipVectorSmoother smoother;
-} Vector;
+} VectorPlugin;
 
-_Static_assert(sizeof(Vector) < 2048, "an instance takes under 2 KiB");
+_Static_assert(sizeof(VectorPlugin) < 2048, "an instance takes under 2 KiB");
 
 /// Returns the goal of an axis, which is 0 until it has had one.
 static double
@@ -38,7 +38,7 @@ goal_of(const ControlPort* port)
 static void
 activate(LV2_Handle instance)
 {
-  Vector* const self = instance;
+  VectorPlugin* const self = instance;
   for (int axis = 0; axis < N_AXES; ++axis) {
     control_port_forget(&self->in[axis]);
   }
@@ -57,7 +57,7 @@ instantiate(const LV2_Descriptor* descriptor,
   (void)bundle_path;
   (void)features;
 
-  Vector* const self = controls_accept_rate(rate) ? calloc(1, sizeof(Vector)) : NULL;
+  VectorPlugin* const self = controls_accept_rate(rate) ? calloc(1, sizeof(VectorPlugin)) : NULL;
   if (self) {
     controls_init(&self->controls, rate);
     control_ports_init(self->in, N_AXES, (float[N_AXES]){0.0F});
@@ -69,7 +69,7 @@ instantiate(const LV2_Descriptor* descriptor,
 static void
 connect_port(LV2_Handle instance, uint32_t port, void* data)
 {
-  Vector* const self = instance;
+  VectorPlugin* const self = instance;
   if (port < VECTOR_IN) {
     controls_connect(&self->controls, port, data);
   } else if (port < VECTOR_OUT) {
@@ -80,7 +80,7 @@ connect_port(LV2_Handle instance, uint32_t port, void* data)
 }
 
 static void
-configure(Vector* self)
+configure(VectorPlugin* self)
 {
   dezip_vector_configure(&self->smoother, bypass_settings(&self->controls));
 
@@ -94,7 +94,7 @@ configure(Vector* self)
 static void
 run(LV2_Handle instance, uint32_t n_frames)
 {
-  Vector* const self = instance;
+  VectorPlugin* const self = instance;
   if (controls_poll(&self->controls)) {
     configure(self);
   }

@@ -17,18 +17,18 @@ typedef struct {
   double position_by_velocity, position_by_distance;
   double velocity_by_velocity, velocity_by_distance;
   double coast; ///< A third of the adjust time
-} Filter;
+} FrameWeights;
 
 /// What the frames of one call share. The arrays are indexed by `falling`.
 typedef struct {
   Motion* motion; ///< Free to use until the call ends
   Pace pace;
   double period;
-  double phases[2];     ///< The share of the adjust time that a frame is, up to 1
-  double top_steps[2];  ///< The farthest that a frame may move, in all but smoothstep
-  Filter filters[2];    ///< In smoothstep, as are the next two
-  double near;          ///< The filters hold within this distance,
-  double turning_speed; ///< and up to this speed
+  double phases[2];        ///< The share of the adjust time that a frame is, up to 1
+  double top_steps[2];     ///< The farthest that a frame may move, in all but smoothstep
+  FrameWeights weights[2]; ///< In smoothstep, as are the next two
+  double near;             ///< The weights hold within this distance,
+  double turning_speed;    ///< and up to this speed
 } FrameRules;
 
 /// Takes any frame, the slow way.
@@ -61,13 +61,13 @@ take_cubic_frame(const FrameRules* rules, MotionState state, double goal)
 static ALWAYS_INLINE void
 take_smoothstep_frame(const FrameRules* rules, MotionState* now, bool is_split, double goal)
 {
-  const Filter* const filter = &rules->filters[is_split && goal < now->position];
+  const FrameWeights* const weights = &rules->weights[is_split && goal < now->position];
   const double distance = goal - now->position;
-  const double coasted = now->position + now->velocity * filter->coast;
-  const double position = (now->position + now->velocity * filter->position_by_velocity) +
-                          distance * filter->position_by_distance;
+  const double coasted = now->position + now->velocity * weights->coast;
+  const double position = (now->position + now->velocity * weights->position_by_velocity) +
+                          distance * weights->position_by_distance;
   const double velocity =
-    now->velocity * filter->velocity_by_velocity + distance * filter->velocity_by_distance;
+    now->velocity * weights->velocity_by_velocity + distance * weights->velocity_by_distance;
 
   // Whether it turns is a toss-up under noise, so a huge factor chooses where a branch would.
   const double turns = (coasted - goal) * 1e200;
@@ -171,9 +171,9 @@ frame_rules(DezipMode mode, Motion* motion)
 
     const CubicWeights first = cubic_weights(phase);
     const double time = rules.pace.time[falling];
-    rules.filters[falling] =
-      (Filter){time * first.tangent, first.distance, first.tangent_slope,
-               first.distance_slope * rules.pace.per_time[falling], time * (1.0 / 3.0)};
+    rules.weights[falling] =
+      (FrameWeights){time * first.tangent, first.distance, first.tangent_slope,
+                     first.distance_slope * rules.pace.per_time[falling], time * (1.0 / 3.0)};
   }
 
   const bool outlasts_a_frame = rules.phases[0] < 1.0 && rules.phases[1] < 1.0;

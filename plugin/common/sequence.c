@@ -55,25 +55,25 @@ reader_next(Reader* reader)
   return event;
 }
 
-Writer
+SequenceWriter
 writer_open(LV2_Atom_Sequence* port, const AtomTypes* types)
 {
   if (!port) {
-    return (Writer){NULL, 0};
+    return (SequenceWriter){NULL, 0};
   }
 
   const uint32_t capacity = port->atom.size;
   if (capacity < sizeof(port->body)) {
     port->atom = (LV2_Atom){0, 0};
-    return (Writer){NULL, 0};
+    return (SequenceWriter){NULL, 0};
   }
 
   *port = (LV2_Atom_Sequence){.atom = {sizeof(port->body), types->sequence}};
-  return (Writer){port, capacity - sizeof(port->body)};
+  return (SequenceWriter){port, capacity - sizeof(port->body)};
 }
 
 bool
-writer_append(Writer* writer, int64_t frame, LV2_Atom body, const void* data)
+writer_append(SequenceWriter* writer, int64_t frame, LV2_Atom body, const void* data)
 {
   const uint64_t space = event_space(&body);
   if (space > writer->room) {

@@ -28,7 +28,7 @@ typedef struct {
 typedef struct {
   LV2_Atom_Sequence* sequence;
   uint64_t room; ///< Bytes
-} Writer;
+} SequenceWriter;
 
 /// Maps the types. Without urid:map, tells the host's log and returns false. Not real-time safe.
 bool
@@ -54,11 +54,11 @@ const LV2_Atom_Event*
 reader_next(Reader* reader);
 
 /// Starts an empty sequence in a port, whose size the host has set to its capacity. NULL is full.
-Writer
+SequenceWriter
 writer_open(LV2_Atom_Sequence* port, const AtomTypes* types);
 
 /// Appends an event of `body.size` bytes of `data`, or returns false if it does not fit.
 bool
-writer_append(Writer* writer, int64_t frame, LV2_Atom body, const void* data);
+writer_append(SequenceWriter* writer, int64_t frame, LV2_Atom body, const void* data);
 
 #endif

@@ -22,7 +22,7 @@ typedef enum {
 
 typedef struct {
   AtomTypes types;
-  Writer writer;
+  SequenceWriter writer;
   bool is_connected;
   uint32_t frame;    ///< In this block, for the events that are sent next
   uint64_t reserved; ///< Bytes that SEND_IF_ROOM leaves free

@@ -186,7 +186,7 @@ arrange(Form* form, double width, double height)
   arrange_main(form);
   rect_cut_left(&rest, GAP);
   if (form->n_goals) {
-    form->trace_area = rect_cut_right(&rest, floor(rest.width * 0.38));
+    form->history_area = rect_cut_right(&rest, floor(rest.width * 0.38));
     rect_cut_right(&rest, GAP);
   }
   form->step_area = rest;

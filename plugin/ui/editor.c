@@ -39,8 +39,8 @@ follow_goals(Editor* editor)
 {
   editor->preview = preview_of(&editor->form);
   if (!isnan(editor->now)) {
-    trace_follow(&editor->trace, &editor->preview,
-                 fmax(editor->rise.duration, editor->fall.duration));
+    history_follow(&editor->history, &editor->preview,
+                   fmax(editor->rise.duration, editor->fall.duration));
   }
 }
 
@@ -121,8 +121,8 @@ editor_tick(Editor* editor, double now)
 
   if (isnan(before)) {
     follow_settings(editor);
-  } else if (trace_advance(&editor->trace, now - before)) {
-    editor_damage(editor, editor->form.trace_area);
+  } else if (history_advance(&editor->history, now - before)) {
+    editor_damage(editor, editor->form.history_area);
   }
   if (now >= editor->touch_until) {
     editor_let_go(editor);

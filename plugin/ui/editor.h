@@ -8,9 +8,9 @@
 #define DEZIP_UI_EDITOR_H
 
 #include "ui/form.h"
+#include "ui/history.h"
 #include "ui/preview.h"
 #include "ui/step.h"
-#include "ui/trace.h"
 
 #include <cairo.h>
 #include <lv2/ui/ui.h>
@@ -43,7 +43,7 @@ typedef struct {
   EditorHost host;
   Preview preview;
   Step rise, fall;
-  Trace trace;
+  History history;
   double now; ///< The time of the last tick, in seconds; NaN before the first
 
   int width, height;      ///< Pixels

@@ -37,7 +37,7 @@ typedef struct {
   int n_goals; ///< `n_main` if those are what the plugin smooths, or else 0
   Panel panels[MAX_PANELS];
   int n_panels;
-  Rect step_area, trace_area, help_area;
+  Rect step_area, history_area, help_area;
 } Form;
 
 /// Reads a plugin's description from its bundle. Returns NULL, or else what went wrong.

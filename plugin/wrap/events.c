@@ -21,7 +21,7 @@ splitter_begin(Splitter* splitter, const LV2_Atom_Sequence* whole)
 LV2_Atom_Sequence*
 splitter_take(Splitter* splitter, FrameSpan span)
 {
-  Writer writer = {splitter->part, splitter->capacity - BODY_SIZE};
+  SequenceWriter writer = {splitter->part, splitter->capacity - BODY_SIZE};
   splitter->part->atom.size = BODY_SIZE;
 
   Reader ahead = splitter->rest;

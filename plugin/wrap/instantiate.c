@@ -19,10 +19,10 @@ typedef struct {
   const char* uri; ///< The original's
   const char* bundle_path;
   double rate;
-} Request;
+} Instantiation;
 
 static LV2_Log_Logger
-logger_for(const Request* request)
+logger_for(const Instantiation* request)
 {
   LV2_Log_Logger logger = {0};
   lv2_log_logger_init(&logger, lv2_features_data(request->features, LV2_URID__map),
@@ -31,7 +31,7 @@ logger_for(const Request* request)
 }
 
 static bool
-fail(const Request* request, const char* cause)
+fail(const Instantiation* request, const char* cause)
 {
   LV2_Log_Logger logger = logger_for(request);
   lv2_log_error(&logger, "dezip: cannot start %s%s: %s\n", WRAP_URI_PREFIX, request->uri, cause);
@@ -53,7 +53,7 @@ parent_length(const char* path)
 }
 
 static bool
-fail_as_stale(const Request* request, const char* fault, const char* detail)
+fail_as_stale(const Instantiation* request, const char* fault, const char* detail)
 {
   const char* const path = request->bundle_path;
   LV2_Log_Logger logger = logger_for(request);
@@ -65,7 +65,7 @@ fail_as_stale(const Request* request, const char* fault, const char* detail)
 }
 
 static bool
-find_original(const Request* request, TwinPair* pair)
+find_original(const Instantiation* request, TwinPair* pair)
 {
   const bool is_open = pair_open(pair, request->bundle_path);
   const int format = is_open ? record_format(pair->world, pair->twin) : 0;
@@ -94,7 +94,7 @@ init_extra_ports(Twin* self, const Plugin* original)
 }
 
 static bool
-prepare(Twin* self, const Request* request, const TwinPair* pair)
+prepare(Twin* self, const Instantiation* request, const TwinPair* pair)
 {
   Plugin* const original = plugin_new(pair->original_world, pair->original);
   TwinRecord record = {0};
@@ -114,7 +114,7 @@ prepare(Twin* self, const Request* request, const TwinPair* pair)
 }
 
 static bool
-start_original(Twin* self, const Request* request, const TwinPair* pair)
+start_original(Twin* self, const Instantiation* request, const TwinPair* pair)
 {
   const char* const error = original_load(&self->original, pair->original, self->features.array);
   if (error) {
@@ -136,7 +136,7 @@ start_original(Twin* self, const Request* request, const TwinPair* pair)
 }
 
 static bool
-start(Twin* self, const Request* request)
+start(Twin* self, const Instantiation* request)
 {
   // The pair stays open meanwhile, so that the original is not given its memory.
   TwinPair pair = {0};
@@ -152,7 +152,7 @@ twin_instantiate(const LV2_Descriptor* descriptor,
                  const char* bundle_path,
                  const LV2_Feature* const* features)
 {
-  const Request request = {
+  const Instantiation request = {
     .features = features,
     .uri = record_original_uri(descriptor->URI),
     .bundle_path = bundle_path,

@@ -45,7 +45,7 @@ class Completion(CommandTest):
             "apply --plugin=urn:fixture:pr\t--preset V\t":
                 f"apply|--plugin={PROBE}|--preset|Very Quiet|",
             "wrap 'urn:fixture:pr\t--only level,cut\t": f"wrap|{PROBE}|--only|level,cutoff|",
-            "check ur\t": "check|urn:|",
+            "check ur\t": "check|urn:fixture:|",
         }
         self.assertEqual(self.typed(*cases), list(cases.values()))
 

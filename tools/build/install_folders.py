@@ -1,4 +1,4 @@
-"""Where `waf install` puts things: PREFIX, BINDIR, LIBDIR, INCLUDEDIR, MANDIR and LV2DIR."""
+"""Where `waf install` puts things: PREFIX, and each of DEFAULTS in upper case."""
 from __future__ import annotations
 
 import os
@@ -13,6 +13,7 @@ DEFAULTS = {
     "libdir": "PREFIX/lib",
     "includedir": "PREFIX/include",
     "mandir": "PREFIX/share/man",
+    "bashdir": "PREFIX/share/bash-completion/completions",
     "lv2dir": "LIBDIR/lv2",
 }
 

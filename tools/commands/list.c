@@ -49,7 +49,7 @@ static const Syntax syntax = {
 typedef struct {
   const char** words; ///< Ends with NULL
   bool shows_controls;
-} Request;
+} ListRequest;
 
 static bool
 contains(const char* text, const char* word)
@@ -196,7 +196,7 @@ assess(TwinPair* pair, const Plugin* plugin, const TwinRecord* record, const cha
 }
 
 static void
-print_pair(const Request* request, TwinPair* pair, const char* uri, const char* name)
+print_pair(const ListRequest* request, TwinPair* pair, const char* uri, const char* name)
 {
   Plugin* const plugin = pair->original ? plugin_new(pair->original_world, pair->original) : NULL;
   TwinRecord record = {0};
@@ -216,7 +216,7 @@ print_pair(const Request* request, TwinPair* pair, const char* uri, const char* 
 
 /// Prints the plugin `uri`, which may be wrapped, installed or both, if it matches the request.
 static bool
-print_plugin(const Request* request, LilvWorld* world, const char* uri)
+print_plugin(const ListRequest* request, LilvWorld* world, const char* uri)
 {
   g_autofree char* twin_uri = g_strconcat(WRAP_URI_PREFIX, uri, NULL);
   TwinPair pair = {world, host_lookup(world, twin_uri), host_lookup(world, uri), world, 0};
@@ -245,7 +245,7 @@ print_plugin(const Request* request, LilvWorld* world, const char* uri)
 }
 
 static bool
-print_all(const Request* request)
+print_all(const ListRequest* request)
 {
   LilvWorld* const world = host_load_installed();
   const LilvPlugins* const plugins = lilv_world_get_all_plugins(world);
@@ -269,7 +269,7 @@ int
 list_command(int argc, char** argv)
 {
   Args args = args_begin(&syntax, argc, argv);
-  Request request = {.words = g_new0(const char*, (size_t)argc)};
+  ListRequest request = {.words = g_new0(const char*, (size_t)argc)};
 
   int id = args_next(&args);
   for (const char** word = request.words; id >= 0 || id == ARGS_OPERAND; id = args_next(&args)) {

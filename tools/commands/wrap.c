@@ -56,10 +56,10 @@ typedef struct {
   Choice choice;
   bool skips_measuring;
   MeasureOptions measuring;
-} Request;
+} WrapRequest;
 
 typedef struct {
-  const Request* request;
+  const WrapRequest* request;
   LilvWorld* world;
   const char* folder;
   const char* binary;
@@ -67,7 +67,7 @@ typedef struct {
   TwinRecord* records;       ///< Likewise
   size_t n_plugins;
   bool has_failed;
-} Context;
+} Wrapping;
 
 static void
 print_result(const Measurement* measurement, const TwinRecord* record, const char* path)
@@ -136,7 +136,7 @@ record_measurement(TwinRecord* record, const Measurement* measurement)
 static void
 write_twin(Measurement* measurement, void* data)
 {
-  Context* const context = data;
+  Wrapping* const context = data;
   const Plugin* const plugin = measurement->subject.plugin;
   TwinRecord* const record = &context->records[measurement - context->measurements];
   if (measurement->survey) {
@@ -161,7 +161,7 @@ write_twin(Measurement* measurement, void* data)
 
 /// Makes the record that the plugin would get unmeasured, or reports why it cannot be wrapped.
 static bool
-plan_twin(const Context* context, const Plugin* plugin, TwinRecord* record)
+plan_twin(const Wrapping* context, const Plugin* plugin, TwinRecord* record)
 {
   g_autofree char* refusal = twin_refusal(plugin);
   if (refusal) {
@@ -177,7 +177,7 @@ plan_twin(const Context* context, const Plugin* plugin, TwinRecord* record)
 }
 
 static bool
-add_plugin(Context* context, const char* uri)
+add_plugin(Wrapping* context, const char* uri)
 {
   while (record_original_uri(uri)) {
     uri = record_original_uri(uri);
@@ -211,7 +211,7 @@ add_plugin(Context* context, const char* uri)
 }
 
 static bool
-wrap_all(const Request* request)
+wrap_all(const WrapRequest* request)
 {
   g_autofree char* folder = bundle_folder(request->output);
   g_autofree char* own_bundle = folder ? host_find_bundle() : NULL;
@@ -223,8 +223,8 @@ wrap_all(const Request* request)
   g_autofree char* binary = g_strdup_printf("%s/" WRAPPER_FILE, own_bundle);
   Measurement* const measurements = g_new(Measurement, request->n_uris);
   TwinRecord* const records = g_new(TwinRecord, request->n_uris);
-  Context context = {request, host_load_installed(), folder, binary, measurements, records, 0,
-                     false};
+  Wrapping context = {request, host_load_installed(), folder, binary, measurements, records, 0,
+                      false};
   for (size_t i = 0; i < request->n_uris; ++i) {
     context.has_failed = !add_plugin(&context, request->uris[i]) || context.has_failed;
   }
@@ -260,7 +260,7 @@ choose(Choice* choice, ChoiceKind kind, const char* symbols)
 }
 
 static int
-run(Args* args, Request* request)
+run(Args* args, WrapRequest* request)
 {
   for (int id = 0; (id = args_next(args)) != ARGS_END;) {
     const char* fault = NULL;
@@ -292,7 +292,7 @@ int
 wrap_command(int argc, char** argv)
 {
   Args args = args_begin(&syntax, argc, argv);
-  Request request = {.uris = g_new0(const char*, (size_t)argc)};
+  WrapRequest request = {.uris = g_new0(const char*, (size_t)argc)};
   measure_add_options(&args, &request.measuring);
   const int status = run(&args, &request);
   choice_clear(&request.choice);

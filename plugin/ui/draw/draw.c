@@ -143,8 +143,8 @@ draw_editor(Editor* editor, cairo_surface_t* surface)
   if (is_damaged(editor, form->step_area)) {
     draw_step_plot(cr, editor);
   }
-  if (is_damaged(editor, form->trace_area)) {
-    draw_trace_plot(cr, editor);
+  if (is_damaged(editor, form->history_area)) {
+    draw_history_plot(cr, editor);
   }
   for (int i = 0; i < form->n_widgets; ++i) {
     if (is_damaged(editor, form->widgets[i].area)) {

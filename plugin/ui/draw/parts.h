@@ -21,6 +21,6 @@ void
 draw_step_plot(cairo_t* cr, const Editor* editor);
 
 void
-draw_trace_plot(cairo_t* cr, const Editor* editor);
+draw_history_plot(cairo_t* cr, const Editor* editor);
 
 #endif

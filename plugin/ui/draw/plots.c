@@ -227,12 +227,12 @@ draw_step_plot(cairo_t* cr, const Editor* editor)
   veil_if_bypassed(cr, editor, editor->form.step_area, "Bypassed");
 }
 
-/// Makes the values' axis hold the whole trace, and draws its lines.
+/// Makes the values' axis hold the whole history, and draws its lines.
 static void
-fit_trace(cairo_t* cr, Axes* axes, const Trace* trace, const Preview* preview)
+fit_history(cairo_t* cr, Axes* axes, const History* history, const Preview* preview)
 {
-  for (int i = 0; i < TRACE_POINTS * trace->n_axes; ++i) {
-    const TracePoint point = trace_point(trace, i % TRACE_POINTS, i / TRACE_POINTS);
+  for (int i = 0; i < HISTORY_POINTS * history->n_axes; ++i) {
+    const HistoryPoint point = history_point(history, i % HISTORY_POINTS, i / HISTORY_POINTS);
     include_value(axes, point.goal);
     include_value(axes, point.value);
   }
@@ -254,22 +254,22 @@ fit_trace(cairo_t* cr, Axes* axes, const Trace* trace, const Preview* preview)
 }
 
 static double
-time_of_point(const Trace* trace, int i)
+time_of_point(const History* history, int i)
 {
-  return trace->span * (i / (TRACE_POINTS - 1.0) - 1.0);
+  return history->span * (i / (HISTORY_POINTS - 1.0) - 1.0);
 }
 
 static void
-add_goals(cairo_t* cr, const Axes* axes, const Trace* trace, int axis)
+add_goals(cairo_t* cr, const Axes* axes, const History* history, int axis)
 {
   double time = axes->start;
-  double goal = trace_point(trace, 0, axis).goal;
+  double goal = history_point(history, 0, axis).goal;
   cairo_move_to(cr, x_of(axes, time), y_of(axes, goal));
 
-  for (int i = 1; i < TRACE_POINTS; ++i) {
-    const TracePoint point = trace_point(trace, i, axis);
+  for (int i = 1; i < HISTORY_POINTS; ++i) {
+    const HistoryPoint point = history_point(history, i, axis);
     if (point.goal != goal) {
-      time = fmin(fmax(time, time_of_point(trace, i - 1) + point.lead), 0.0);
+      time = fmin(fmax(time, time_of_point(history, i - 1) + point.lead), 0.0);
       cairo_line_to(cr, x_of(axes, time), y_of(axes, goal));
       goal = point.goal;
       cairo_line_to(cr, x_of(axes, time), y_of(axes, goal));
@@ -279,43 +279,43 @@ add_goals(cairo_t* cr, const Axes* axes, const Trace* trace, int axis)
 }
 
 void
-draw_trace_plot(cairo_t* cr, const Editor* editor)
+draw_history_plot(cairo_t* cr, const Editor* editor)
 {
-  const Trace* const trace = &editor->trace;
+  const History* const history = &editor->history;
   Axes axes = {
-    .area = draw_frame(cr, editor->form.trace_area, "Last move"),
-    .start = -trace->span,
+    .area = draw_frame(cr, editor->form.history_area, "Last move"),
+    .start = -history->span,
     .bottom = INFINITY,
     .top = -INFINITY,
     .in_decibels = editor->preview.is_fader,
   };
-  if (trace->span == 0.0) {
+  if (history->span == 0.0) {
     return;
   }
-  fit_trace(cr, &axes, trace, &editor->preview);
+  fit_history(cr, &axes, history, &editor->preview);
   draw_time_lines(cr, &axes);
 
-  for (int axis = trace->n_axes - 1; axis >= 0; --axis) {
+  for (int axis = history->n_axes - 1; axis >= 0; --axis) {
     const Colour colour = tint_colour(axis);
-    add_goals(cr, &axes, trace, axis);
-    pen_stroke(cr, trace->n_axes == 1 ? COLOUR_LABEL : colour, 0.6, 1.0);
-    for (int i = 0; i < TRACE_POINTS; ++i) {
-      cairo_line_to(cr, x_of(&axes, time_of_point(trace, i)),
-                    y_of(&axes, trace_point(trace, i, axis).value));
+    add_goals(cr, &axes, history, axis);
+    pen_stroke(cr, history->n_axes == 1 ? COLOUR_LABEL : colour, 0.6, 1.0);
+    for (int i = 0; i < HISTORY_POINTS; ++i) {
+      cairo_line_to(cr, x_of(&axes, time_of_point(history, i)),
+                    y_of(&axes, history_point(history, i, axis).value));
     }
-    if (trace->n_axes == 1) {
+    if (history->n_axes == 1) {
       shade_and_stroke(cr, &axes, axes.area.x, colour);
     } else {
       pen_stroke(cr, colour, 1.0, 2.0);
     }
     pen_disc(cr, axes.area.x + axes.area.width,
-             y_of(&axes, trace_point(trace, TRACE_POINTS - 1, axis).value), 3.5, colour, 1.0);
+             y_of(&axes, history_point(history, HISTORY_POINTS - 1, axis).value), 3.5, colour, 1.0);
   }
 
-  Rect legend = legend_area(editor->form.trace_area);
-  if (trace->n_axes == 1) {
+  Rect legend = legend_area(editor->form.history_area);
+  if (history->n_axes == 1) {
     draw_legend(cr, &legend, COLOUR_TEAL, "Value");
     draw_legend(cr, &legend, COLOUR_FAINT, "Goal");
   }
-  veil_if_bypassed(cr, editor, editor->form.trace_area, "");
+  veil_if_bypassed(cr, editor, editor->form.history_area, "");
 }

@@ -76,7 +76,7 @@ START_TEST(nothing_overlaps_or_leaves_the_window_at_any_size)
     editor_resize(&editor, sizes[s][0], sizes[s][1]);
     const Rect window = {0.0, 0.0, sizes[s][0] / editor.zoom, sizes[s][1] / editor.zoom};
     EXPECT(holds(window, form->step_area) && holds(window, form->help_area), "outside");
-    EXPECT(!overlap(form->step_area, form->trace_area), "the plots overlap");
+    EXPECT(!overlap(form->step_area, form->history_area), "the plots overlap");
 
     for (int i = 0; i < form->n_widgets; ++i) {
       const Widget* const a = &form->widgets[i];

@@ -55,11 +55,11 @@ START_TEST(look_ahead_puts_the_goal_at_the_middle_of_the_move)
   host_sets("lookahead", 1.0F);
   host_sets("gain", -6.0F);
   wait_for(0.01);
-  ck_assert_double_eq_tol(trace_point(&editor.trace, TRACE_POINTS - 1, 0).lead, 0.025, 1e-5);
+  ck_assert_double_eq_tol(history_point(&editor.history, HISTORY_POINTS - 1, 0).lead, 0.025, 1e-5);
 }
 END_TEST
 
-START_TEST(the_trace_scrolls_by_elapsed_time_alone)
+START_TEST(the_history_scrolls_by_elapsed_time_alone)
 {
   open_editor(_i % 2 ? "vector" : "control");
   host_sets("time", 200.0F);
@@ -70,8 +70,9 @@ START_TEST(the_trace_scrolls_by_elapsed_time_alone)
   }
 
   // A second is 400 points, so 100 have passed, and the move took 80.
-  for (int age = 0; age < TRACE_POINTS; ++age) {
-    const TracePoint point = trace_point(&editor.trace, TRACE_POINTS - 1 - age, _i % 2 ? 2 : 0);
+  for (int age = 0; age < HISTORY_POINTS; ++age) {
+    const HistoryPoint point =
+      history_point(&editor.history, HISTORY_POINTS - 1 - age, _i % 2 ? 2 : 0);
     const double share = closed_form(DEZIP_SMOOTHSTEP, fmax(100 - age, 0.0) / 80.0);
     EXPECT(point.goal == (age < 100 ? 0.5 : 0.0), "the goal is off at %d", age);
     EXPECT(fabs(point.value - 0.5 * share) < 1e-6, "the value is off at %d", age);
@@ -79,16 +80,16 @@ START_TEST(the_trace_scrolls_by_elapsed_time_alone)
 }
 END_TEST
 
-START_TEST(the_trace_stops_with_the_last_move_in_view)
+START_TEST(the_history_stops_with_the_last_move_in_view)
 {
   open_editor("gain");
   host_sets("mute", 1.0F);
   for (int i = 0; i < 100; ++i) {
     wait_for(0.03);
   }
-  ck_assert_double_eq(trace_point(&editor.trace, 0, 0).value, 1.0);
-  ck_assert_double_eq(trace_point(&editor.trace, TRACE_POINTS - 1, 0).value, 0.0);
-  ck_assert(!trace_advance(&editor.trace, 1.0));
+  ck_assert_double_eq(history_point(&editor.history, 0, 0).value, 1.0);
+  ck_assert_double_eq(history_point(&editor.history, HISTORY_POINTS - 1, 0).value, 0.0);
+  ck_assert(!history_advance(&editor.history, 1.0));
 }
 END_TEST
 
@@ -99,7 +100,7 @@ START_TEST(reset_and_bypass_jump_to_the_goal)
   host_sets("in", 1.0F);
   host_sets(_i ? "enabled" : "reset", _i ? 0.0F : 1.0F);
   wait_for(0.2);
-  ck_assert_double_eq(trace_point(&editor.trace, TRACE_POINTS - 1, 0).value, 1.0);
+  ck_assert_double_eq(history_point(&editor.history, HISTORY_POINTS - 1, 0).value, 1.0);
 }
 END_TEST
 
@@ -109,8 +110,8 @@ START_TEST(the_values_at_opening_are_no_move)
     editor_init(&editor, (EditorHost){0}, BUILD_DIR "/lv2/dezip.lv2/", "urn:dezip:control"), NULL);
   host_sets("in", 0.75F);
   editor_tick(&editor, 1000.0);
-  ck_assert_double_eq(trace_point(&editor.trace, 0, 0).value, 0.75);
-  ck_assert(!trace_advance(&editor.trace, 1.0));
+  ck_assert_double_eq(history_point(&editor.history, 0, 0).value, 0.75);
+  ck_assert(!history_advance(&editor.history, 1.0));
 }
 END_TEST
 
@@ -121,8 +122,8 @@ add_tests(TCase* tests)
   tcase_add_test(tests, the_step_follows_limits_scale_and_range);
   tcase_add_loop_test(tests, faders_and_midi_stop_at_their_limits, 0, 2);
   tcase_add_test(tests, look_ahead_puts_the_goal_at_the_middle_of_the_move);
-  tcase_add_loop_test(tests, the_trace_scrolls_by_elapsed_time_alone, 0, 4);
-  tcase_add_test(tests, the_trace_stops_with_the_last_move_in_view);
+  tcase_add_loop_test(tests, the_history_scrolls_by_elapsed_time_alone, 0, 4);
+  tcase_add_test(tests, the_history_stops_with_the_last_move_in_view);
   tcase_add_loop_test(tests, reset_and_bypass_jump_to_the_goal, 0, 2);
   tcase_add_test(tests, the_values_at_opening_are_no_move);
 }

@@ -13,8 +13,9 @@ LIBRARY = ["libdezip.a", "libdezip.so", "libdezip.so.0", f"libdezip.so.{VERSION}
 
 def expected(prefix, **folders):
     folders = {"bin": f"{prefix}/bin", "lib": f"{prefix}/lib", "lv2": f"{prefix}/lib/lv2",
-               "include": f"{prefix}/include", "man": f"{prefix}/share/man"} | folders
-    return {f"{folders['bin']}/dezip", f"{folders['include']}/dezip.h",
+               "include": f"{prefix}/include", "man": f"{prefix}/share/man",
+               "bash": f"{prefix}/share/bash-completion/completions"} | folders
+    return {f"{folders['bin']}/dezip", f"{folders['bash']}/dezip", f"{folders['include']}/dezip.h",
             *(f"{folders['man']}/man1/{name}" for name in MAN_PAGES),
             *(f"{folders['lib']}/{name}" for name in LIBRARY),
             *(f"{folders['lv2']}/dezip.lv2/{name}" for name in BUNDLE)}
@@ -60,7 +61,7 @@ class Install(unittest.TestCase):
         self.check([f"--destdir={self.root}"], expected("usr/local"), "usr/local/bin/dezip")
 
     def test_each_folder_can_be_chosen(self):
-        folders = {name: f"{name}-here" for name in ("bin", "lib", "lv2", "include", "man")}
+        folders = {name: f"{name}-here" for name in ("bin", "lib", "lv2", "include", "man", "bash")}
         options = [f"--{name}dir={self.root}/{folder}" for name, folder in folders.items()]
         self.check([f"--prefix={self.root}/unused", *options], expected("unused", **folders),
                    "bin-here/dezip")

@@ -61,10 +61,10 @@ typedef struct {
   double limit_db; ///< NaN if there is none
   bool is_json;
   MeasureOptions measuring;
-} Request;
+} CheckRequest;
 
 typedef struct {
-  const Request* request;
+  const CheckRequest* request;
   GPtrArray* worlds;
   LilvWorld* home; ///< Where URIs are looked up; loaded when it is first needed
   GArray* measurements;
@@ -72,7 +72,7 @@ typedef struct {
 } Check;
 
 static bool
-choose_controls(const Request* request, const Plugin* plugin, bool* is_wanted)
+choose_controls(const CheckRequest* request, const Plugin* plugin, bool* is_wanted)
 {
   const GPtrArray* const symbols = request->only.symbols;
   for (uint32_t i = 0; i < plugin->n_ports; ++i) {
@@ -103,7 +103,7 @@ free_measurement(void* data)
 static bool
 add_plugin(Check* check, LilvWorld* world, const LilvPlugin* found)
 {
-  const Request* const request = check->request;
+  const CheckRequest* const request = check->request;
   const Plugin* const plugin = plugin_new(world, found);
   if (!plugin) {
     return report_error("out of memory");
@@ -186,7 +186,7 @@ print_result(Measurement* measurement, void* data)
 
 /// Files are written last, so a folder that cannot take them is found before the long wait.
 static bool
-can_write(const Request* request)
+can_write(const CheckRequest* request)
 {
   g_autofree char* folder = request->plot ? g_path_get_dirname(request->plot) : NULL;
   if (folder && access(folder, W_OK)) {
@@ -198,7 +198,7 @@ can_write(const Request* request)
 }
 
 static bool
-check_all(const Request* request)
+check_all(const CheckRequest* request)
 {
   Check check = {request, g_ptr_array_new_with_free_func((GDestroyNotify)lilv_world_free),
                  .measurements = g_array_new(false, false, sizeof(Measurement))};
@@ -242,7 +242,7 @@ read_limit(const Args* args, double* limit_db)
 }
 
 static bool
-read_option(Request* request, const Args* args, int id)
+read_option(CheckRequest* request, const Args* args, int id)
 {
   switch (id) {
   case ARGS_OPERAND:
@@ -278,7 +278,7 @@ read_option(Request* request, const Args* args, int id)
 }
 
 static int
-run(Args* args, Request* request)
+run(Args* args, CheckRequest* request)
 {
   for (int id = 0; (id = args_next(args)) != ARGS_END;) {
     if (!read_option(request, args, id)) {
@@ -297,7 +297,7 @@ int
 check_command(int argc, char** argv)
 {
   Args args = args_begin(&syntax, argc, argv);
-  Request request = {g_ptr_array_new(), g_ptr_array_new(), .limit_db = (double)NAN};
+  CheckRequest request = {g_ptr_array_new(), g_ptr_array_new(), .limit_db = (double)NAN};
   measure_add_options(&args, &request.measuring);
   const int status = run(&args, &request);
   choice_clear(&request.only);

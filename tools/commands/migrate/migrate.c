@@ -52,10 +52,10 @@ typedef struct {
   const char* output;
   bool may_replace;
   Migration migration;
-} Request;
+} MigrateRequest;
 
 static char*
-default_output(const Request* request)
+default_output(const MigrateRequest* request)
 {
   const char* const input = request->input;
   const size_t length =
@@ -65,7 +65,7 @@ default_output(const Request* request)
 }
 
 static bool
-may_write(const Request* request, const char* path)
+may_write(const MigrateRequest* request, const char* path)
 {
   struct stat status;
   g_autofree char* folder = g_path_get_dirname(path);
@@ -96,7 +96,7 @@ warn_if_apart(const char* input, const char* output)
 }
 
 static bool
-migrate(const Request* request, Project* project, const char* path)
+migrate(const MigrateRequest* request, Project* project, const char* path)
 {
   size_t n = 0;
   if (!project_read(project, request->input) || !may_write(request, path)) {
@@ -128,7 +128,7 @@ int
 migrate_command(int argc, char** argv)
 {
   Args args = args_begin(&syntax, argc, argv);
-  Request request = {0};
+  MigrateRequest request = {0};
   bool* const switches[] = {[OPTION_ALL] = &request.migration.takes_all,
                             [OPTION_BACK] = &request.migration.goes_back,
                             [OPTION_DRY_RUN] = &request.migration.is_dry_run,

@@ -21,7 +21,7 @@ typedef struct {
   LilvWorld* own;
   GHashTable* wrapped; ///< The URIs of the originals that were wrapped on the way
   size_t n_changed;
-} Context;
+} Migrator;
 
 static void
 print_line(const Processor* processor, const char* outcome, const char* remark)
@@ -57,7 +57,7 @@ is_up_to_date(const char* path, const char* preset)
 
 /// Wraps a plugin unless it has a good twin. An older twin is replaced where it is.
 static bool
-provide_twin(Context* context, const char* uri, const char* preset)
+provide_twin(Migrator* context, const char* uri, const char* preset)
 {
   g_autofree char* path = bundle_find(context->world, uri);
   if (g_hash_table_contains(context->wrapped, uri) || (path && is_up_to_date(path, preset))) {
@@ -87,7 +87,7 @@ provide_twin(Context* context, const char* uri, const char* preset)
 
 /// Returns why the original of a processor gets no twin, to be freed, or NULL.
 static char*
-why_skipped(const Context* context, const Processor* processor, const char* uri)
+why_skipped(const Migrator* context, const Processor* processor, const char* uri)
 {
   const bool is_twin = uri != processor->id;
   if (!is_twin && !context->migration->takes_all && processor->lanes != LANES_PLAYING) {
@@ -114,7 +114,7 @@ why_skipped(const Context* context, const Processor* processor, const char* uri)
 }
 
 static bool
-to_twin(Context* context, const Processor* processor)
+to_twin(Migrator* context, const Processor* processor)
 {
   const char* const twin_of = record_original_uri(processor->id);
   const char* const uri = twin_of ? twin_of : processor->id;
@@ -160,7 +160,7 @@ restore_label(const Processor* processor, const LilvPlugin* original)
 }
 
 static void
-to_original(Context* context, const Processor* processor)
+to_original(Migrator* context, const Processor* processor)
 {
   const char* const uri = processor->is_lv2 ? record_original_uri(processor->id) : NULL;
   if (!uri) {
@@ -184,9 +184,9 @@ to_original(Context* context, const Processor* processor)
 bool
 migration_run(const Migration* migration, Project* project, size_t* n_changed)
 {
-  Context context = {migration, host_load_installed(),
-                     migration->goes_back ? NULL : host_load_own(),
-                     g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL), 0};
+  Migrator context = {migration, host_load_installed(),
+                      migration->goes_back ? NULL : host_load_own(),
+                      g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL), 0};
 
   bool ok = migration->goes_back || context.own;
   for (size_t i = 0; ok && i < project->n_processors; ++i) {

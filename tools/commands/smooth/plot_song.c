@@ -106,7 +106,7 @@ plot_song(const SmoothedSong* result, const char* caption, const Output* output)
                         n_panels, MAX_PANELS);
   }
 
-  Panel panels[MAX_PANELS] = {0};
+  PlotPanel panels[MAX_PANELS] = {0};
   double seconds = 0.001;
   for (size_t i = 0; i < n_panels; ++i) {
     panels[i].title = title_of(ids[i], ids[0] >> 16U != ids[n_panels - 1] >> 16U);

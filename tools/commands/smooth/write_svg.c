@@ -35,7 +35,7 @@ trace_input(Trace* trace, Cursor cursor)
 
 /// Plays to the end, and returns the seconds that the plot covers.
 static double
-trace_panels(Playback* playback, Panel* panels)
+trace_panels(Playback* playback, PlotPanel* panels)
 {
   for (size_t i = 0; i < playback->n_tracks; ++i) {
     trace_input(&panels[i].input, playback->tracks[i].cursor);
@@ -86,7 +86,7 @@ write_svg(Playback* playback, const Output* output)
     return report_error("%zu panels are over the limit of %d in one plot", n_panels, MAX_PANELS);
   }
 
-  Panel panels[MAX_PANELS] = {0};
+  PlotPanel panels[MAX_PANELS] = {0};
   for (size_t i = 0; i < n_panels; ++i) {
     panels[i].title = playback_name(playback, i);
   }

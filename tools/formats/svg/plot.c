@@ -56,7 +56,7 @@ value_axis(const Plot* plot, size_t panel, double height)
 {
   double low = INFINITY;
   double high = -INFINITY;
-  const Panel* const first = plot->panels + panel - panel % plot->n_compared;
+  const PlotPanel* const first = plot->panels + panel - panel % plot->n_compared;
   for (size_t i = 0; i < plot->n_compared; ++i) {
     trace_widen(&first[i].input, &low, &high);
     trace_widen(&first[i].output, &low, &high);
@@ -142,7 +142,7 @@ static const char output_style[] =
 static void
 put_panel(FILE* stream, const Plot* plot, const Grid* grid, size_t index)
 {
-  Panel* const panel = &plot->panels[index];
+  PlotPanel* const panel = &plot->panels[index];
   const size_t place = index % plot->n_compared;
   const size_t row = index / plot->n_compared * grid->n_rows + place / grid->n_columns;
   const size_t column = place % grid->n_columns;

@@ -18,11 +18,11 @@ typedef struct {
   char* title;  ///< Any UTF-8 without control characters
   Trace input;  ///< Seconds and values; at least one vertex
   Trace output; ///< Likewise
-} Panel;
+} PlotPanel;
 
 typedef struct {
   const char* caption; ///< What the legend says of the output
-  Panel* panels;
+  PlotPanel* panels;
   size_t n_panels;
   size_t n_compared; ///< So many panels in a row are small, and share a scale; or 1
   double seconds;    ///< By when all has come to rest; more than 0

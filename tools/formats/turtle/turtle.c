@@ -32,10 +32,10 @@ typedef struct {
   SerdWriter* serd;
   const char* folder_uri;
   GPtrArray* subjects; ///< Those written, and those still to be
-} Writer;
+} TurtleWriter;
 
 static SerdNode
-to_serd(const Writer* self, const SordNode* node)
+to_serd(const TurtleWriter* self, const SordNode* node)
 {
   SerdNode result = node ? *sord_node_to_serd_node(node) : SERD_NODE_NULL;
   const size_t length = strlen(self->folder_uri);
@@ -49,7 +49,7 @@ to_serd(const Writer* self, const SordNode* node)
 }
 
 static void
-write_statement(const Writer* self, const SordQuad quad, SerdStatementFlags flags)
+write_statement(const TurtleWriter* self, const SordQuad quad, SerdStatementFlags flags)
 {
   const SerdNode subject = to_serd(self, quad[SORD_SUBJECT]);
   const SerdNode predicate = to_serd(self, quad[SORD_PREDICATE]);
@@ -64,7 +64,7 @@ write_statement(const Writer* self, const SordQuad quad, SerdStatementFlags flag
 
 // NOLINTBEGIN(misc-no-recursion): MAX_DEPTH bounds it
 static void
-write_subject(Writer* self, const SordNode* subject, int depth)
+write_subject(TurtleWriter* self, const SordNode* subject, int depth)
 {
   SordModel* const model = self->graph->model;
   SordIter* const iter = sord_search(model, subject, NULL, NULL, NULL);
@@ -96,7 +96,7 @@ turtle_write(FILE* file, Graph* graph, GPtrArray* subjects, const char* folder_u
 {
   SerdEnv* const env = serd_env_new(NULL);
   const SerdStyle style = (SerdStyle)(SERD_STYLE_ABBREVIATED | SERD_STYLE_CURIED);
-  Writer self = {
+  TurtleWriter self = {
     .graph = graph,
     .serd = serd_writer_new(SERD_TURTLE, style, env, NULL, serd_file_sink, file),
     .folder_uri = folder_uri,

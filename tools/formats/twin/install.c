@@ -26,16 +26,16 @@ typedef struct {
   const char* path;  ///< Where the bundle belongs
   const char* fresh; ///< Where it is written
   const char* old;   ///< Where the one that it replaces waits to be removed
-} Job;
+} Installation;
 
 static bool
-fail(const Job* job)
+fail(const Installation* job)
 {
   return report_error("cannot write %s: %s", job->path, strerror(errno));
 }
 
 static FILE*
-create(const Job* job, const char* name)
+create(const Installation* job, const char* name)
 {
   char* const path = g_strdup_printf("%s/%s", job->fresh, name);
   FILE* const file = fopen(path, "wb");
@@ -47,7 +47,7 @@ create(const Job* job, const char* name)
 }
 
 static bool
-finish(const Job* job, FILE* file)
+finish(const Installation* job, FILE* file)
 {
   const bool is_written = (!fflush(file) && !ferror(file) && !fsync(fileno(file))) || fail(job);
   const bool is_closed = !fclose(file);
@@ -55,7 +55,7 @@ finish(const Job* job, FILE* file)
 }
 
 static bool
-write_turtle(const Job* job, const char* name, void (*write_text)(Description*, FILE*))
+write_turtle(const Installation* job, const char* name, void (*write_text)(Description*, FILE*))
 {
   FILE* const file = create(job, name);
   if (file) {
@@ -66,7 +66,7 @@ write_turtle(const Job* job, const char* name, void (*write_text)(Description*, 
 
 /// The binary is copied, not linked, so that the bundle outlives this build or version of dezip.
 static bool
-copy_binary(const Job* job)
+copy_binary(const Installation* job)
 {
   g_autofree char* bytes = NULL;
   g_autoptr(GError) error = NULL;
@@ -84,7 +84,7 @@ copy_binary(const Job* job)
 
 /// Reads the new bundle as the twin will.
 static bool
-verify(const Job* job)
+verify(const Installation* job)
 {
   TwinPair pair = {0};
   const bool fits =
@@ -96,7 +96,7 @@ verify(const Job* job)
 }
 
 static bool
-write_and_swap(const Job* job)
+write_and_swap(const Installation* job)
 {
   return (!mkdir(job->fresh, 0777) || fail(job)) && copy_binary(job) &&
          write_turtle(job, PLUGIN_FILE, description_write_plugin) &&
@@ -168,7 +168,7 @@ install_tidy(const char* folder)
 }
 
 static bool
-install_through_scratch(Job* job, const char* folder)
+install_through_scratch(Installation* job, const char* folder)
 {
   // Hosts look one folder deep, so none sees a bundle in here. A manifest keeps lilv quiet.
   g_autofree char* scratch = g_build_filename(folder, SCRATCH_PREFIX "XXXXXX", NULL);
@@ -208,7 +208,7 @@ install_bundle(Description* description, const char* binary, const char* path)
   sigprocmask(SIG_BLOCK, &held, &before);
   signal(SIGXFSZ, SIG_IGN);
 
-  Job job = {.description = description, .binary = binary, .path = path};
+  Installation job = {.description = description, .binary = binary, .path = path};
   const bool ok = install_through_scratch(&job, folder);
   if (lock >= 0) {
     close(lock);

@@ -1,4 +1,5 @@
 """Plugins that one treatment for all would harm. Where it can, a case shows that harm too."""
+import statistics
 import unittest
 from pathlib import Path
 
@@ -46,10 +47,16 @@ class Cases(unittest.TestCase):
             self.assertEqual((played.status, played.is_finite), (0, is_finite))
 
     def test_a_plugin_that_reads_its_stack_unset_is_left_alone(self):
-        control = self.compare("chebstortion-swh.lv2", SWH + "chebstortion", "dist")
+        uri = SWH + "chebstortion"
+        self.wrap("chebstortion-swh.lv2", uri)
         self.assertIn("It cannot be sliced", self.printed)
         self.assertIn("dist: left alone", self.printed)
-        self.assertAlmostEqual(*control["figures_db"], delta=3)
+
+        # By where its stack lands, the original itself is broken in about one process in three.
+        runs = [compare_twin(self.home, uri, "dist")[1]["dist"] for _ in range(20)]
+        sound = [run["figures_db"] for run in runs if run.get("floor_db", 0) < -10]
+        self.assertTrue(sound)
+        self.assertAlmostEqual(*map(statistics.median, zip(*sound)), delta=3)
 
     def test_a_plugin_whose_ports_must_be_connected_in_order_is_the_same_at_rest(self):
         uri = "http://guitarix.sourceforge.net/plugins/gx_colwah_#_colwah_"

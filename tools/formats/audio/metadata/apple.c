@@ -58,7 +58,7 @@ aiff_write_markers(Metadata* metadata, GArray* chunks)
   GString* const body = chunks_add(chunks, "MARK", g_string_new(NULL));
   put_big(body, metadata->cues->len, 2);
   for (guint i = 0; i < metadata->cues->len; ++i) {
-    const Cue* const cue = &g_array_index(metadata->cues, Cue, i);
+    const CuePoint* const cue = &g_array_index(metadata->cues, CuePoint, i);
     const char* const label = cue->label ? cue->label : "";
     const char* end = NULL;
     g_utf8_validate_len(label, MIN(strlen(label), MAX_AIFF_LABEL), &end);
@@ -138,7 +138,7 @@ caf_write_markers(Metadata* metadata, GArray* chunks)
   put_big(markers, metadata->cues->len, 4);
   put_big(strings, metadata->cues->len, 4);
   for (guint i = 0; i < metadata->cues->len; ++i) {
-    const Cue* const cue = &g_array_index(metadata->cues, Cue, i);
+    const CuePoint* const cue = &g_array_index(metadata->cues, CuePoint, i);
     put_big(markers, 0, 4);
     put_big(markers, (Float64){.value = (double)cue->frame}.bits, 8);
     put_big(markers, i + 1, 4);

@@ -125,8 +125,8 @@ copy_chunks(Metadata* metadata, const Container* from, const Destination* to, GA
 static int
 compare_cues(const void* a, const void* b)
 {
-  const uint64_t first = ((const Cue*)a)->frame;
-  const uint64_t second = ((const Cue*)b)->frame;
+  const uint64_t first = ((const CuePoint*)a)->frame;
+  const uint64_t second = ((const CuePoint*)b)->frame;
   return (first > second) - (first < second);
 }
 
@@ -138,7 +138,7 @@ fit_cues(Metadata* metadata, const Container* from, ContainerKind kind)
   g_array_sort(cues, compare_cues);
 
   guint n_kept = MIN(cues->len, rooms[kind].max_cues);
-  while (n_kept && g_array_index(cues, Cue, n_kept - 1).frame > rooms[kind].max_cue_frame) {
+  while (n_kept && g_array_index(cues, CuePoint, n_kept - 1).frame > rooms[kind].max_cue_frame) {
     --n_kept;
   }
   if (n_kept < cues->len) {
@@ -150,7 +150,7 @@ fit_cues(Metadata* metadata, const Container* from, ContainerKind kind)
   for (guint i = 0; i < cues->len; ++i) {
     // Every chapter of an MP3 file has an end. It is no region if that is only where the next
     // starts.
-    Cue* const cue = &g_array_index(cues, Cue, i);
+    CuePoint* const cue = &g_array_index(cues, CuePoint, i);
     const uint64_t next = i + 1 < cues->len ? cue[1].frame : metadata->n_frames;
     if (from->kind == CONTAINER_MPEG && cue->frame + cue->length + metadata->rate / 1000 >= next &&
         (cue->frame + cue->length <= next || i + 1 == cues->len)) {

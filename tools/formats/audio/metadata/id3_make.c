@@ -63,7 +63,7 @@ put_chapters(GString* out, Metadata* metadata)
   put_big(contents, MIN(metadata->cues->len, MAX_LISTED_CHAPTERS), 1);
 
   for (guint i = 0; i < metadata->cues->len; ++i) {
-    const Cue* const cue = &g_array_index(metadata->cues, Cue, i);
+    const CuePoint* const cue = &g_array_index(metadata->cues, CuePoint, i);
     GString* const body = g_string_new(NULL);
     g_string_printf(body, "ch%u", i);
     if (i < MAX_LISTED_CHAPTERS) {

@@ -118,7 +118,7 @@ read_chapter(Metadata* metadata, Bytes body, uint64_t version)
   bytes_string(&body, 1);
   const uint64_t start = metadata_from_ms(metadata, bytes_number(&body, 4));
   const uint64_t end = metadata_from_ms(metadata, bytes_number(&body, 4));
-  Cue* const cue = metadata_add_cue(metadata, start, NULL);
+  CuePoint* const cue = metadata_add_cue(metadata, start, NULL);
   cue->length = end - MIN(start, end);
 
   bytes_take(&body, 8);

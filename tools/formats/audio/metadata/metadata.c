@@ -56,7 +56,7 @@ clear_tag(void* data)
 static void
 clear_cue(void* data)
 {
-  const Cue* const cue = data;
+  const CuePoint* const cue = data;
   g_free(cue->label);
   g_free(cue->note);
 }
@@ -84,7 +84,7 @@ metadata_new(uint64_t rate, uint64_t n_frames)
   return (Metadata){.rate = rate,
                     .n_frames = n_frames,
                     .tags = array_new(sizeof(Tag), clear_tag),
-                    .cues = array_new(sizeof(Cue), clear_cue),
+                    .cues = array_new(sizeof(CuePoint), clear_cue),
                     .pictures = array_new(sizeof(Picture), clear_picture),
                     .left_out = g_ptr_array_new_null_terminated(0, g_free, TRUE)};
 }
@@ -176,19 +176,19 @@ tag_text(const Tag* tag)
   return g_strjoinv("; ", (char**)tag->values->pdata);
 }
 
-Cue*
+CuePoint*
 metadata_add_cue(Metadata* metadata, uint64_t frame, char* label)
 {
   // No audio is this long, and the limit keeps sums of frames from overflowing.
-  const Cue cue = {.frame = MIN(frame, (uint64_t)1 << 48U), .label = label};
+  const CuePoint cue = {.frame = MIN(frame, (uint64_t)1 << 48U), .label = label};
   g_array_append_val(metadata->cues, cue);
-  return &g_array_index(metadata->cues, Cue, metadata->cues->len - 1);
+  return &g_array_index(metadata->cues, CuePoint, metadata->cues->len - 1);
 }
 
 uint64_t
 metadata_cue_end(const Metadata* metadata, guint index)
 {
-  const Cue* const cue = &g_array_index(metadata->cues, Cue, index);
+  const CuePoint* const cue = &g_array_index(metadata->cues, CuePoint, index);
   return cue->length                       ? cue->frame + cue->length
          : index + 1 < metadata->cues->len ? cue[1].frame
                                            : MAX(cue->frame, metadata->n_frames);

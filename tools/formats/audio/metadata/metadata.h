@@ -29,7 +29,7 @@ typedef struct {
   uint64_t length; ///< Of a region, or 0
   char* label;     ///< Or NULL
   char* note;      ///< Or NULL
-} Cue;
+} CuePoint;
 
 typedef struct {
   unsigned type; ///< As ID3 and FLAC number them: 3 is a front cover
@@ -42,7 +42,7 @@ typedef struct {
   uint64_t rate;
   uint64_t n_frames;   ///< Of the output
   GArray* tags;        ///< Tag
-  GArray* cues;        ///< Cue
+  GArray* cues;        ///< CuePoint
   GArray* pictures;    ///< Picture
   GPtrArray* left_out; ///< What a warning is to name
   bool has_stale;      ///< A tag was left out because it measures the audio as it was
@@ -70,7 +70,7 @@ char*
 tag_text(const Tag* tag);
 
 /// Returns the cue point, which is valid until another is added.
-Cue*
+CuePoint*
 metadata_add_cue(Metadata* metadata, uint64_t frame, char* label);
 
 /// Returns where a cue point's region ends, or else where the next one is, or the audio ends.

@@ -187,7 +187,7 @@ read_labels(Metadata* metadata, Bytes list, GHashTable* indices)
       continue;
     }
 
-    Cue* const cue = &g_array_index(metadata->cues, Cue, found - 1);
+    CuePoint* const cue = &g_array_index(metadata->cues, CuePoint, found - 1);
     if (bytes_start_with(id, "ltxt")) {
       cue->length = bytes_number(&body, 4);
       bytes_take(&body, 12);
@@ -237,7 +237,7 @@ riff_write_cues(Metadata* metadata, GArray* chunks)
   GString* const list = g_string_new("adtl");
   put_little(points, metadata->cues->len, 4);
   for (guint i = 0; i < metadata->cues->len; ++i) {
-    const Cue* const cue = &g_array_index(metadata->cues, Cue, i);
+    const CuePoint* const cue = &g_array_index(metadata->cues, CuePoint, i);
     put_little(points, i + 1, 4);
     put_little(points, cue->frame, 4);
     g_string_append(points, "data");

@@ -70,7 +70,7 @@ read_chapter(Metadata* metadata, const char* key, const char* value)
   char* rest = NULL;
   g_ascii_strtoull(key + strlen("CHAPTER"), &rest, 10);
   if (!strcmp(rest, "NAME") && metadata->cues->len) {
-    Cue* const cue = &g_array_index(metadata->cues, Cue, metadata->cues->len - 1);
+    CuePoint* const cue = &g_array_index(metadata->cues, CuePoint, metadata->cues->len - 1);
     const bool is_free = !cue->label;
     cue->label = is_free ? g_strdup(value) : cue->label;
     return is_free;
@@ -147,7 +147,7 @@ static void
 add_chapters(Metadata* metadata, GPtrArray* comments)
 {
   for (guint i = 0; i < metadata->cues->len; ++i) {
-    const Cue* const cue = &g_array_index(metadata->cues, Cue, i);
+    const CuePoint* const cue = &g_array_index(metadata->cues, CuePoint, i);
     const uint64_t ms = metadata_to_ms(metadata, cue->frame);
     g_ptr_array_add(
       comments, g_strdup_printf("CHAPTER%03u=%02" PRIu64 ":%02" PRIu64 ":%02" PRIu64 ".%03" PRIu64,

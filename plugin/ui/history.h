@@ -3,51 +3,51 @@
 /* The recent past of the goals and their smoothed values.
 
    The window smooths the goals itself, with the plugin's settings, since most of the plugins have
-   no port that gives the value. Like a seismograph's paper, the trace stops soon after the values
+   no port that gives the value. Like a seismograph's paper, the history stops soon after the values
    rest, so the last move stays in view and nothing needs drawing. */
 
-#ifndef DEZIP_UI_TRACE_H
-#define DEZIP_UI_TRACE_H
+#ifndef DEZIP_UI_HISTORY_H
+#define DEZIP_UI_HISTORY_H
 
 #include "ui/preview.h"
 
 #include "dezip.h"
 
 enum {
-  TRACE_POINTS = 400,
+  HISTORY_POINTS = 400,
 };
 
 typedef struct {
   double goal, value;
   double lead; ///< Seconds until the listener reaches the point at which the host set this goal
-} TracePoint;
+} HistoryPoint;
 
 typedef struct {
   DezipSmoother smoother;     ///< For one goal
   DezipVectorSmoother vector; ///< For more
   int n_axes;
   double goals[MAX_GOALS];
-  double lead;                                ///< Of the move to the newest goal
-  TracePoint points[TRACE_POINTS][MAX_GOALS]; ///< A ring
+  double lead;                                    ///< Of the move to the newest goal
+  HistoryPoint points[HISTORY_POINTS][MAX_GOALS]; ///< A ring
   int oldest;
   int n_to_go;  ///< Points until it stops
-  double span;  ///< Seconds that the ring covers; 0 before the first trace_follow()
+  double span;  ///< Seconds that the ring covers; 0 before the first history_follow()
   double spare; ///< Seconds since the newest point
-} Trace;
+} History;
 
 /// Takes up the present goals and settings, under which a typical move lasts `move_time` seconds.
 void
-trace_follow(Trace* trace, const Preview* preview, double move_time);
+history_follow(History* history, const Preview* preview, double move_time);
 
-/// Lets time pass, and returns whether the trace moved on.
+/// Lets time pass, and returns whether the history moved on.
 bool
-trace_advance(Trace* trace, double seconds);
+history_advance(History* history, double seconds);
 
 /// Returns point `i`, counted from the oldest.
-static inline TracePoint
-trace_point(const Trace* trace, int i, int axis)
+static inline HistoryPoint
+history_point(const History* history, int i, int axis)
 {
-  return trace->points[(trace->oldest + i) % TRACE_POINTS][axis];
+  return history->points[(history->oldest + i) % HISTORY_POINTS][axis];
 }
 
 #endif
