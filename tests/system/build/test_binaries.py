@@ -43,6 +43,10 @@ class Bundle(unittest.TestCase):
     def test_links_only_libc_and_libm(self):
         self.assertEqual(libraries(BUNDLE / "dezip.so"), {"libc", "libm"})
 
+    @unittest.skipUnless("X11UI" in (BUNDLE / "manifest.ttl").read_text(), "built with no window")
+    def test_the_window_exports_only_its_descriptor(self):
+        self.assertEqual(exported_symbols(BUNDLE / "dezip-ui.so"), {"lv2ui_descriptor"})
+
 
 class SharedLibrary(unittest.TestCase):
     def test_exports_exactly_the_promised_functions(self):

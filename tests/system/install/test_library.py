@@ -132,6 +132,8 @@ class Library(unittest.TestCase):
                          {"lv2_descriptor"})
         self.assertFalse((self.prefix / "bin").exists())
         self.assertRegex(self.log, "Leaving out the dezip command, for want of lilv")
+        self.assertRegex(self.log, "Leaving out the plugins' window, for want of cairo, X11")
+        self.assertNotIn("X11UI", (self.prefix / "lib/lv2/dezip.lv2/manifest.ttl").read_text())
         self.assertRegex(self.log, "Leaving out the tests, for want of .*Check")
         for command in ("demo", "test"):
             self.assertIn(f"./waf setup {command}",
