@@ -82,7 +82,9 @@ slice_open(SliceGrid* grid, uint32_t size)
 /** Like slice_open(), but keeps to the grid's rule in a block that has `n_left` frames to go.
 
     A block's edge would cut a slice of the grid to any length. So under a rule, slices count from
-    the start of each block, and the last takes in a remainder that is too short to run alone. */
+    the start of each block, and the last takes in a remainder that is too short to run alone. A
+    block that is no multiple of the rule's stays whole: the plugin goes wrong in it even so, and
+    then does that just as it would without slices. */
 static inline uint32_t
 slice_next(SliceGrid* grid, uint32_t size, uint32_t n_left)
 {
@@ -92,8 +94,9 @@ slice_next(SliceGrid* grid, uint32_t size, uint32_t n_left)
   }
 
   const uint32_t length = run_rule_round(rule, size);
+  const bool is_odd = rule.multiple > 1 && n_left % rule.multiple;
   const bool is_last =
-    size == SLICE_NONE || rule.is_whole || n_left < length + run_rule_round(rule, 1);
+    size == SLICE_NONE || rule.is_whole || is_odd || n_left < length + run_rule_round(rule, 1);
   grid->n_open = is_last ? n_left : length;
   return grid->n_open;
 }

@@ -19,6 +19,16 @@ settings_of(const Knobs* self, const Knob* knob)
   };
 }
 
+static GridSet
+grids_of(uint32_t slice)
+{
+  GridSet grids = ~GRID_OF_BLOCKS;
+  for (uint32_t size = 1; 2 * size <= slice; size *= 2) {
+    grids &= ~size;
+  }
+  return slice == SLICE_NONE ? GRID_OF_BLOCKS : grids;
+}
+
 bool
 knobs_init(Knobs* knobs, const Plugin* original, const TwinRecord* record, double rate)
 {
@@ -37,6 +47,7 @@ knobs_init(Knobs* knobs, const Plugin* original, const TwinRecord* record, doubl
       Knob* const knob = &knobs->knobs[knobs->n_knobs++];
       *knob = (Knob){
         .slice = record->ports[port->index].slice,
+        .grids = grids_of(record->ports[port->index].slice),
         .goal = goal,
         .range = port_range(port, rate),
         .span = port_span(port, rate),
@@ -74,6 +85,7 @@ knobs_jump(Knobs* knobs)
 {
   knobs->n_moving = 0;
   knobs->measured_slice = SLICE_NONE;
+  knobs->shared_grids = ALL_GRIDS;
   read_settings(knobs);
   knobs->bypass = (Bypass){.is_enabled = knobs->controls.enabled};
 
@@ -93,6 +105,7 @@ ask_for_slice(Knobs* self, const Knob* knob)
       (knob->slice != SLICE_NONE && knob->slice < self->measured_slice)) {
     self->measured_slice = knob->slice;
   }
+  self->shared_grids &= knob->grids;
 }
 
 static void
@@ -145,6 +158,7 @@ static void
 settle(Knobs* self)
 {
   self->measured_slice = SLICE_NONE;
+  self->shared_grids = ALL_GRIDS;
   for (uint32_t i = self->n_moving; i-- > 0;) {
     Knob* const knob = self->moving[i];
     knob->is_moving = dezip_is_moving(&knob->smoother) || bypass_is_fading(&self->bypass);
@@ -159,7 +173,7 @@ settle(Knobs* self)
 
 /// Takes a slice of any length, whatever the slices before it were.
 static void
-skip(Knobs* self, uint32_t n_frames)
+skip(Knobs* self, uint32_t n_frames, GridSet due)
 {
   const uint32_t n_done = (self->end - self->next) * self->ahead_size;
   const uint32_t n_to_do = n_frames > n_done ? n_frames - n_done : 0;
@@ -169,8 +183,10 @@ skip(Knobs* self, uint32_t n_frames)
   for (uint32_t i = 0; i < self->n_moving; ++i) {
     Knob* const knob = self->moving[i];
     const double value = dezip_skip(&knob->smoother, self->controls.rate, n_to_do);
-    knob->value =
-      clamp(saturate(bypass_fade((double)knob->value, value, keep)), knob->low, knob->high);
+    if (knob->grids & due) {
+      knob->value =
+        clamp(saturate(bypass_fade((double)knob->value, value, keep)), knob->low, knob->high);
+    }
   }
   settle(self);
 }
@@ -220,22 +236,37 @@ plan_slices(Knobs* self, uint32_t size, uint32_t n_left)
   }
 }
 
-void
-knobs_advance(Knobs* knobs, uint32_t n_frames, uint32_t n_left)
+static void
+take_ahead(Knobs* self, GridSet due)
 {
-  if (!n_left || bypass_is_fading(&knobs->bypass)) {
-    skip(knobs, n_frames);
+  const uint32_t next = self->next++;
+  Knob* const* const end = self->moving + self->n_moving;
+
+  if (due == ALL_GRIDS || (due & self->shared_grids)) {
+#pragma GCC unroll 4
+    for (Knob* const* knob = self->moving; knob < end; ++knob) {
+      (*knob)->value = (*knob)->ahead[next];
+    }
+  } else {
+    for (Knob* const* knob = self->moving; knob < end; ++knob) {
+      (*knob)->value = (*knob)->grids & due ? (*knob)->ahead[next] : (*knob)->value;
+    }
+  }
+}
+
+void
+knobs_advance(Knobs* knobs, uint32_t n_frames, uint32_t n_left, GridSet due)
+{
+  const bool is_fading = bypass_is_fading(&knobs->bypass);
+  if (!n_left || is_fading) {
+    skip(knobs, n_frames, is_fading ? ALL_GRIDS : due);
     return;
   }
 
   if (knobs->next == knobs->end) {
     plan_slices(knobs, n_frames, n_left);
   }
-  const uint32_t next = knobs->next++;
-#pragma GCC unroll 4
-  for (Knob* const* knob = knobs->moving; knob < knobs->moving + knobs->n_moving; ++knob) {
-    (*knob)->value = (*knob)->ahead[next];
-  }
+  take_ahead(knobs, due);
   if (knobs->end == 1) {
     settle(knobs);
   }

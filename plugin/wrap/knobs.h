@@ -19,6 +19,15 @@ enum {
   KNOB_MAX_AHEAD = 64, ///< Slices whose values are worked out at once
 };
 
+/** Which grids have come to a new cell: bit k for cells of 2^k frames, and the top one for blocks.
+
+    A knob takes a new value only on the grid of its own slice, even while another knob needs
+    shorter ones. So the original works on it as often as when that was measured, and no more. */
+typedef uint32_t GridSet;
+
+#define GRID_OF_BLOCKS (UINT32_C(1) << 31U)
+#define ALL_GRIDS UINT32_MAX
+
 /// A control of the original that the twin smooths.
 typedef struct {
   float value;                 ///< What the original reads
@@ -26,6 +35,7 @@ typedef struct {
   float ahead[KNOB_MAX_AHEAD]; ///< Its values in the slices to come
   bool is_moving;
   uint32_t slice; ///< As measured
+  GridSet grids;  ///< A new cell of any of these is one of its own
   const ControlPort* goal;
   PortRange range;
   double span;
@@ -42,6 +52,7 @@ typedef struct {
   Knob* knobs;
   Knob** moving;
   uint32_t measured_slice; ///< The shortest that a moving knob needs
+  GridSet shared_grids;    ///< Those that all moving knobs have
   uint32_t next, end;      ///< What is left to take of each moving knob's `ahead`
   uint32_t ahead_size;     ///< Frames in each of those slices
   uint32_t n_single;       ///< Slices still to be worked out one by one, as a move ends among them
@@ -65,11 +76,11 @@ knobs_jump(Knobs* knobs);
 bool
 knobs_poll(Knobs* knobs);
 
-/** Sets each moving knob to its value `n_frames` later.
+/** Lets `n_frames` pass, and gives each moving knob on one of the `due` grids its value then.
 
     `n_left` is 0, or the frames left of a block that the caller means to cut into slices of this
     same length. Their values are then worked out together, which is many times faster. */
 void
-knobs_advance(Knobs* knobs, uint32_t n_frames, uint32_t n_left);
+knobs_advance(Knobs* knobs, uint32_t n_frames, uint32_t n_left, GridSet due);
 
 #endif

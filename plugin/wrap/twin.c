@@ -64,6 +64,7 @@ twin_activate(LV2_Handle instance)
   Twin* const self = instance;
 
   self->grid = (SliceGrid){.rule = self->grid.rule};
+  self->slice_start = 0;
   self->governor = (Governor){.rate = self->knobs.controls.rate};
   self->was_sliced = false;
   if (self->has_run) {
@@ -95,6 +96,18 @@ read_block(Twin* self, uint32_t n_frames)
   return (Block){n_frames, size, n_frames && !size && !is_offline};
 }
 
+/// Returns the grids on which a new slice of `size` counts as the start of a cell.
+static inline GridSet
+grids_due(Twin* self, const Block* block, uint32_t size)
+{
+  // Two frames are in different cells of 2^k if they differ in bit k or above.
+  const GridSet crossed = ((uint32_t)self->grid.frame ^ self->slice_start) & ~GRID_OF_BLOCKS;
+  const GridSet due = crossed | size | (self->is_new_block ? GRID_OF_BLOCKS : 0);
+  self->slice_start = (uint32_t)self->grid.frame;
+  self->is_new_block = false;
+  return block->size || size == SLICE_NONE ? ALL_GRIDS : due;
+}
+
 /// Moves the knobs on if a new slice starts, and returns how many of `n_left` frames to run.
 static inline uint32_t
 next_slice(Twin* self, const Block* block, uint32_t n_left, bool is_late)
@@ -112,7 +125,7 @@ next_slice(Twin* self, const Block* block, uint32_t n_left, bool is_late)
     is_regular = is_regular && !n_added;
   }
   if (n_ahead) {
-    knobs_advance(&self->knobs, n_ahead, is_regular ? n_left : 0);
+    knobs_advance(&self->knobs, n_ahead, is_regular ? n_left : 0, grids_due(self, block, size));
   }
   return slice_take(&self->grid, n_left, self->knobs.n_moving);
 }
@@ -125,6 +138,7 @@ run_moving(Twin* self, const Block* block)
   const uint32_t n_frames = block->n_frames;
 
   routes_begin(&self->routes);
+  self->is_new_block = true;
   uint32_t length = next_slice(self, block, n_frames, false);
   if (length == n_frames) {
     original_run(original, n_frames);

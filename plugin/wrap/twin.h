@@ -20,9 +20,11 @@
 typedef struct {
   const void* self; ///< This twin, and first, so that a handle can be told from a LilvInstance
   SliceGrid grid;
-  bool has_run;      ///< Since it was activated
-  bool was_sliced;   ///< The last run is over, and was cut into slices
-  uint32_t n_shared; ///< The original's ports that the twin has too, which come before its own
+  uint32_t slice_start; ///< The low bits of the last slice's first frame
+  bool is_new_block;    ///< No slice has started in this block yet
+  bool has_run;         ///< Since it was activated
+  bool was_sliced;      ///< The last run is over, and was cut into slices
+  uint32_t n_shared;    ///< The original's ports that the twin has too, which come before its own
   uint32_t freewheel_index; ///< Of the original's own such port, which hosts find first
   ControlPort slice, freewheel, original_freewheel;
   Knobs knobs;

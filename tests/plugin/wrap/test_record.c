@@ -17,7 +17,7 @@
 enum {
   BLOCK = 512,
   STEP_FRAMES = 2400, ///< The default time
-  N_FRAMES = 8000,
+  N_FRAMES = 24000,
 };
 
 static Instance*
@@ -73,6 +73,33 @@ START_TEST(slices_grow_as_soon_as_the_control_that_needs_short_ones_arrives)
   const float* const cuts = cuts_of(probe, BLOCK);
   ck_assert_float_eq(cuts[STEP_FRAMES % BLOCK - 1], 1.0F);
   ck_assert_float_eq(cuts[STEP_FRAMES % BLOCK], 32.0F);
+  fixture_close(probe);
+}
+END_TEST
+
+START_TEST(a_control_keeps_to_its_own_slices_while_another_needs_shorter_ones)
+{
+  const uint32_t n_frames = _i % 2 ? 441 : BLOCK;
+  const bool is_pitch = _i / 2;
+  Instance* const probe = open_offline(SLICES, false);
+  probe->controls[PROBE_WATCH] = is_pitch ? PROBE_PITCH : PROBE_CUTOFF;
+  instance_run(probe, n_frames);
+  float last = fixture_signal(probe, PROBE_TRACE)[0];
+
+  for (int port = PROBE_LEVEL; port <= PROBE_CUTOFF; ++port) {
+    probe->controls[port] *= 2.0F;
+  }
+  for (uint32_t start = n_frames; start < STEP_FRAMES; start += n_frames) {
+    const float* const cuts = cuts_of(probe, n_frames);
+    const float* const trace = fixture_signal(probe, PROBE_TRACE);
+    for (uint32_t i = 0; i < n_frames; last = trace[i++]) {
+      const bool is_first = start == n_frames && !i;
+      const bool is_due = is_pitch ? !((start + i) % 32) : !i;
+      EXPECT(cuts[i] == 1.0F, "the run at %u has %g frames", start + i, (double)cuts[i]);
+      EXPECT(is_first || (trace[i] > last) == is_due, "frame %u has %g after %g", start + i,
+             (double)trace[i], (double)last);
+    }
+  }
   fixture_close(probe);
 }
 END_TEST
@@ -138,8 +165,9 @@ START_TEST(no_run_is_shorter_than_the_plugin_can_bear)
   Random random = {(uint64_t)_i};
   int n_cuts = 0;
 
-  for (int block = 0; block < 500; ++block) {
-    const int n_frames = 1 + (int)random_below(&random, BLOCK);
+  for (int block = 0; block < 2000; ++block) {
+    const int unit = block % 2 ? rules[_i].multiple : 1;
+    const int n_frames = unit * (1 + (int)random_below(&random, (uint32_t)(BLOCK / unit)));
     probe->controls[PORT_SLICE] = (float)random_below(&random, 100);
     probe->controls[random_below(&random, 6) ? PROBE_DELAY : PROBE_LEVEL] =
       (float)random_between(&random, 0, 1);
@@ -148,6 +176,7 @@ START_TEST(no_run_is_shorter_than_the_plugin_can_bear)
       EXPECT((int)cuts[i] >= shortest || (int)cuts[i] == n_frames, "a run has %g frames",
              (double)cuts[i]);
       EXPECT(!(i % rules[_i].multiple), "a run starts at %d", i);
+      EXPECT(!i || !(n_frames % rules[_i].multiple), "a block of %d is cut", n_frames);
       n_cuts += i > 0;
     }
   }
@@ -211,6 +240,8 @@ add_tests(TCase* tests)
   tcase_add_loop_test(tests, the_slice_is_the_users_or_the_shortest_that_a_moving_control_needs, 0,
                       COUNT(mixes));
   tcase_add_test(tests, slices_grow_as_soon_as_the_control_that_needs_short_ones_arrives);
+  tcase_add_loop_test(tests, a_control_keeps_to_its_own_slices_while_another_needs_shorter_ones, 0,
+                      4);
   tcase_add_loop_test(tests, mixed_slices_ignore_the_hosts_blocks, 0, 10);
   tcase_add_loop_test(tests, no_run_is_shorter_than_the_plugin_can_bear, 0, COUNT(rules));
   tcase_add_loop_test(tests, the_original_is_told_its_shortest_run, 0, COUNT(rules));

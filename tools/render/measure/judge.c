@@ -86,6 +86,28 @@ borne_slice(const Judge* self, uint32_t least)
   return least;
 }
 
+static void
+note_bare_load(Judge* self, double load)
+{
+  self->budget = fmin(self->budget, fmax(budget_factor * load, budget_share));
+}
+
+/** A machine's speed comes and goes, so a budget from a slow moment could pass a dear take in a
+    fast one. Where the original's load decides, that is therefore measured after the take too. */
+static bool
+is_within_budget(Judge* self, Sweep sweep)
+{
+  const double load = self->smoothed.load;
+  if (load > budget_share && load <= self->budget) {
+    g_autofree Sound* bare = g_new(Sound, 1);
+    sweep.slice = 0;
+    sweep.n_blocks = SWEEP_N_SHORT_BLOCKS;
+    sweep_play(&sweep, bare);
+    note_bare_load(self, bare->load);
+  }
+  return load <= self->budget;
+}
+
 /// Plays into `smoothed` at the shortest slice, from the sweep's own up, that is within the budget.
 static uint32_t
 play_within_budget(Judge* self, Sweep sweep)
@@ -96,7 +118,7 @@ play_within_budget(Judge* self, Sweep sweep)
   }
   for (;; sweep.slice *= 2) {
     sweep_play(&sweep, &self->smoothed);
-    if (self->smoothed.load <= self->budget || sweep.slice == ZIPPER_BLOCK) {
+    if (sweep.slice == ZIPPER_BLOCK || is_within_budget(self, sweep)) {
       return sweep.slice;
     }
   }
@@ -261,9 +283,9 @@ judge_by_cost(Judge* self, Verdict verdict, const char* reason)
   return finding;
 }
 
-/** A control gets shorter slices than its own when another moves with it, so those are tried too.
+/** The default slice is tried too, since a project from bundle format 1 sets it for every control.
 
-    If they do harm, it is smoothed only where longer ones bring a clear gain. */
+    If a slice does harm, the control is smoothed only where a longer one brings a clear gain. */
 static void
 avoid_harm(Judge* self, Finding* finding)
 {
@@ -290,7 +312,8 @@ judge(Judge* self, Finding* finding)
 {
   play_tone(self, 0.5, 0.0, 0, &self->still);
   play_tone(self, 0.5, wide, 0, &self->stepped);
-  self->budget = fmax(budget_factor * fmin(self->still.load, self->stepped.load), budget_share);
+  self->budget = (double)INFINITY;
+  note_bare_load(self, fmin(self->still.load, self->stepped.load));
 
   const bool sets_latency = self->stepped.changes_latency && !self->still.changes_latency;
   const double change = sound_difference(&self->stepped, &self->still);

@@ -60,11 +60,11 @@ def compare_twin(home, uri, *symbols):
     return done.returncode, {line["symbol"]: line for line in lines}
 
 
-def is_harmed(finding, may_be_nan=False):
+def is_harmed(finding):
     """Whether a 0.01% move changes the twin's sound by over -40 dB more than the original's.
 
     Noise through a delay changes much even so, and then a few dB either way are chance."""
-    return any(twin > bare * (4 if bare > 0.01 else 2) + 1e-4 and not (may_be_nan and twin >= 1e30)
+    return any(twin > bare * (4 if bare > 0.01 else 2) + 1e-4
                for bare, twin in pairs(finding, "nudge_changes"))
 
 

@@ -26,6 +26,7 @@
 
 enum {
   MAX_CONTROLS = 12,
+  N_LOAD_TAKES = 5,
   N_NOISE_FRAMES = 28 * ZIPPER_BLOCK,
   N_WARM_FRAMES = 10 * ZIPPER_BLOCK,
   N_MOVE_FRAMES = 4 * ZIPPER_BLOCK, ///< A twin's move of 50 ms is over within these
@@ -183,19 +184,33 @@ print_line(const char* symbol)
   g_string_truncate(line, 0);
 }
 
-/// Other work on the machine only adds to a load, so a high one is given more chances.
+typedef struct {
+  double bare, twin;
+} Loads;
+
+static int
+compare_ratios(const void* a, const void* b)
+{
+  const Loads* const first = a;
+  const Loads* const second = b;
+  return first->twin / first->bare < second->twin / second->bare ? -1 : 1;
+}
+
+/// A machine's speed comes and goes. So high loads are taken again, and the median pair counts.
 static void
 compare(const Plugin* original, const Plugin* twin, Performance performance, const char* key)
 {
-  double load = 0.0;
-  double twin_load = (double)INFINITY;
-  for (int i = 0; i < 4 && twin_load > fmax(4.0 * load, 0.08); ++i) {
+  Loads loads[N_LOAD_TAKES];
+  size_t n = 0;
+  do {
     play(original, performance, &bare);
     play(twin, performance, &wrapped);
-    load = i ? fmin(load, bare.load) : bare.load;
-    twin_load = fmin(twin_load, wrapped.load);
-  }
-  g_string_append_printf(line, ", \"%s_loads\": [%g, %g]", key, load, twin_load);
+    loads[n++] = (Loads){bare.load, wrapped.load};
+  } while (n < N_LOAD_TAKES && loads[0].twin > fmax(4.0 * loads[0].bare, 0.08));
+
+  qsort(loads, n, sizeof(Loads), compare_ratios);
+  g_string_append_printf(line, ", \"%s_loads\": [%g, %g]", key, loads[n / 2].bare,
+                         loads[n / 2].twin);
 }
 
 static void
