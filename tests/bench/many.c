@@ -25,8 +25,8 @@ typedef float Floats __attribute__((vector_size(32), aligned(4)));
 typedef struct {
   const char* label;
   void (*step)(void* state, const float* goals, float* values, size_t n);
-  int mode;     ///< −1 if it has none
-  size_t bytes; ///< Of state for each value, unless it is a bank
+  int mode;       ///< −1 if it has none
+  unsigned bytes; ///< Of state for each value, unless it is a bank
   DezipScale scale;
 } Method;
 

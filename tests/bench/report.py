@@ -79,7 +79,7 @@ def speed_targets(speeds: Speeds) -> Rows:
 def crowd_targets(crowds: Rows, many: Rows) -> Rows:
     bank = max(float(ns) for label, mode, _, *times in many for ns in times
                if label == "bank" and int(mode) < 4)
-    ratios = {label: float(among_many) / float(among_few) for label, among_few, among_many in crowds}
+    ratios = {label: float(in_crowd) / float(among_few) for label, among_few, in_crowd in crowds}
     return [target("a value in a bank, modes 0 to 3", "at most 5 ns", bank, bank <= 5),
             *(target(f"10,000 instances of {label}", "at most 2 × the cost among 100", ratio,
                      ratio <= 2) for label, ratio in ratios.items())]

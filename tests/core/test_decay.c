@@ -161,7 +161,9 @@ START_TEST(particles_arrive)
            "step %d is at %.9g", step, (double)values[0]);
     EXPECT(step < 4 * per_second || values[0] == 1000.0F, "late at step %d", step);
   }
-  ck_assert_mem_eq(values, goals, sizeof(goals));
+  for (size_t i = 0; i < COUNT(values); ++i) {
+    ck_assert_float_eq(values[i], goals[i]);
+  }
 }
 END_TEST
 

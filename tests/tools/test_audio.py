@@ -132,11 +132,11 @@ class Wholeness(AudioTest):
 
         caf = patched("caf", b"data", 4, struct.pack(">Q", 4))
         caf_header = caf[:caf.index(b"data") + 16]
+        unfinished = wav.header(0, 2, RATE, wav.PCM, 16) + self.whole("wav")[44:]
         for name, file in {
                 "WAV, 0": patched("wav", b"data", 4, bytes(4)),
                 "WAV, -1": patched("wav", b"data", 4, b"\xff" * 4),
-                "WAV of a recorder that lost power":
-                    wav.header(0, 2, RATE, wav.PCM, 16) + self.whole("wav")[44:],
+                "WAV of a recorder that lost power": unfinished,
                 "RF64": patched("rf64", b"ds64", 8, bytes(24)),
                 "Wave64": patched("w64", b"data", 16, b"\xff" * 7 + b"\x7f"),
                 "AIFF": patched("aiff", b"SSND", 4, bytes(4)),

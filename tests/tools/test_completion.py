@@ -54,6 +54,7 @@ class Completion(CommandTest):
             options = self.dezip(command, "--help").decode().split("Options:")[1].split("\n\n")[0]
             line = f"dezip {command} --"
             offered = subprocess.check_output(
-                ["bash", "-c", 'source "$0"; _dezip "$1" --; echo "${COMPREPLY[@]}"', SCRIPT, DEZIP],
+                ["bash", "-c", 'source "$0"; _dezip "$1" --; echo "${COMPREPLY[@]}"',
+                 SCRIPT, DEZIP],
                 env=ENVIRONMENT | {"COMP_LINE": line, "COMP_POINT": str(len(line))}, text=True)
             self.assertEqual(offered.split(), re.findall(r"^ +(?:-., )?(--\S+)", options, re.M))

@@ -211,7 +211,8 @@ class Options(CommandTest):
             self.assertEqual((header, values[-1]), (["time", name], 2))
 
         self.write("in.csv", b"0,1\n# H\xf6he\n")
-        self.refuses(["smooth", "in.csv", "--encoding=utf-8"], "in.csv:2: this is not text in utf-8")
+        self.refuses(["smooth", "in.csv", "--encoding=utf-8"],
+                     "in.csv:2: this is not text in utf-8")
         self.refuses(["smooth", "in.csv", "--encoding=runes"], "'runes' is unknown", status=2)
 
 

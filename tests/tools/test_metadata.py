@@ -106,7 +106,8 @@ class Metadata(AudioTest):
         for extension in ("flac", "wav", "aiff", "ogg", "opus", "mp3"):
             with self.subTest(extension):
                 blocks, _ = flac_blocks(self.through("in.flac", extension, "back.flac"))
-                self.assertIn(counted("<", b"ALBUMARTIST=VARIOUS", b"CATALOG=X1"), blocks[4].upper())
+                self.assertIn(counted("<", b"ALBUMARTIST=VARIOUS", b"CATALOG=X1"),
+                              blocks[4].upper())
                 self.assertEqual(blocks[6], PICTURE)
 
     def test_the_versions_of_id3(self):
@@ -125,7 +126,8 @@ class Metadata(AudioTest):
                        cue_chunks([(7, "a" * 300)], region + wav.chunk(b"note", b"\x84\3\0\0x\0")) +
                        info(TAGS) + wav.chunk(b"smpl", bytes(60)))
         for name, *left_out in (
-                ("a.flac", "'iXML' chunk", "loops", "fractions of a millisecond", "regions", "notes"),
+                ("a.flac", "'iXML' chunk", "loops", "fractions of a millisecond", "regions",
+                 "notes"),
                 ("a.aiff", "labels over 255 bytes"), ("a.w64", "1 cue point", "the tag TITLE"),
                 ("a.au", "the timecode")):
             self.convert("in.wav", name, warning=f"{name} leaves out ")
@@ -145,8 +147,10 @@ class Metadata(AudioTest):
         self.assertEqual(wav.chunks(self.content("out.wav"))[b"bext"], broadcast(2, 0x7FFF))
 
     def test_the_loops_of_aiff_come_into_wav(self):
-        file = self.content(self.convert(self.write_wav(cue_chunks([(10, "a"), (90, "b")])), "a.aiff"))
-        body = file[8:] + b"INST" + struct.pack(">I6b7h", 20, 62, 0, 0, 127, 1, 127, 0, 1, 1, 2, 0, 0, 0)
+        marked = self.write_wav(cue_chunks([(10, "a"), (90, "b")]))
+        instrument = struct.pack(">I6b7h", 20, 62, 0, 0, 127, 1, 127, 0, 1, 1, 2, 0, 0, 0)
+        body = self.content(self.convert(marked, "a.aiff"))[8:] + b"INST" + instrument
         self.convert(self.write("a.aiff", b"FORM" + counted(">", body)), "out.wav")
-        note, start, end = struct.unpack_from("<12xI28xII", wav.chunks(self.content("out.wav"))[b"smpl"])
+        sampler = wav.chunks(self.content("out.wav"))[b"smpl"]
+        note, start, end = struct.unpack_from("<12xI28xII", sampler)
         self.assertEqual((note, start, end), (62, 10, 89))

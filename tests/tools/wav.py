@@ -39,7 +39,8 @@ def with_chunks(file, before=b"", after=b""):
 
 def with_mask(file, mask, is_ambisonic=False):
     """Makes the format of a file that encode() made extensible."""
-    guid = "0000 2107 d311 8644 c8c1ca000000" if is_ambisonic else "0000 0000 1000 8000 00aa00389b71"
+    guid = ("0000 2107 d311 8644 c8c1ca000000" if is_ambisonic else
+            "0000 0000 1000 8000 00aa00389b71")
     form = (struct.pack("<H", EXTENSIBLE) + file[22:36] + b"\x16\0" + file[34:36] +
             struct.pack("<I", mask) + file[20:22] + bytes.fromhex(guid))
     return b"RIFF" + chunk(b"", b"WAVE" + chunk(b"fmt ", form) + file[36:])

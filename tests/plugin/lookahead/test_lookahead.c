@@ -91,7 +91,7 @@ START_TEST(the_middle_of_a_step_falls_on_its_point_in_every_mode)
   *rig_control(rig, "decibels") = in_decibels;
 
   fill_with_ones();
-  const Change changes[] = {{POINT, "gain", -6.0F}, {2 * POINT, "gain", 0.0F}};
+  const Change changes[] = {{POINT, "gain", -6.0F}, {2UL * POINT, "gain", 0.0F}};
   const int latency = play(rig, changes, 2, 1000);
   const double middle = in_decibels ? pow(10.0, -0.15) : (1.0 + pow(10.0, -0.3)) / 2.0;
   EXPECT_NEAR(crossing(latency, middle) - latency, POINT);
@@ -109,7 +109,7 @@ START_TEST(a_fast_move_waits_and_a_slow_one_sets_the_latency)
   *rig_control(rig, _i ? "time" : "fall_time") = 300.0F;
 
   fill_with_ones();
-  const Change changes[] = {{POINT, "mute", 1.0F}, {2 * POINT, "mute", 0.0F}};
+  const Change changes[] = {{POINT, "mute", 1.0F}, {2UL * POINT, "mute", 0.0F}};
   ck_assert_int_eq(play(rig, changes, 2, 1000), 7200);
   EXPECT_NEAR(crossing(7200, 0.5) - 7200, POINT);
   EXPECT_NEAR(crossing(POINT + 7209, 0.5) - 7200, 2 * POINT);
@@ -123,7 +123,7 @@ START_TEST(steps_that_the_range_slows_are_on_time_too)
   *rig_control(rig, "range") = 30.0F;
 
   fill_with_ones();
-  const Change changes[] = {{POINT, "gain", -80.0F}, {2 * POINT, "gain", -70.0F}};
+  const Change changes[] = {{POINT, "gain", -80.0F}, {2UL * POINT, "gain", -70.0F}};
   const int latency = play(rig, changes, 2, 1000);
   EXPECT_NEAR(crossing(latency, 1e-2) - latency, POINT);
   EXPECT_NEAR(crossing(2 * POINT + latency - 2400, pow(10.0, -3.75)) - latency, 2 * POINT);
@@ -164,7 +164,7 @@ START_TEST(bypass_keeps_the_delay_and_is_on_time)
     audio[i] = 1.0F + (float)(i % 7) * 0x1p-20F;
   }
 
-  const Change changes[] = {{POINT, "enabled", 0.0F}, {2 * POINT, "enabled", 1.0F}};
+  const Change changes[] = {{POINT, "enabled", 0.0F}, {2UL * POINT, "enabled", 1.0F}};
   ck_assert_int_eq(play(rig, changes, 2, 1000), 1200);
   EXPECT_NEAR(crossing(0, 0.5) - 1200, POINT);
   EXPECT_NEAR(crossing(POINT + 1209, 0.5) - 1200, 2 * POINT);

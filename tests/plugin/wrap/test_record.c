@@ -92,12 +92,13 @@ START_TEST(a_control_keeps_to_its_own_slices_while_another_needs_shorter_ones)
   for (uint32_t start = n_frames; start < STEP_FRAMES; start += n_frames) {
     const float* const cuts = cuts_of(probe, n_frames);
     const float* const trace = fixture_signal(probe, PROBE_TRACE);
-    for (uint32_t i = 0; i < n_frames; last = trace[i++]) {
+    for (uint32_t i = 0; i < n_frames; ++i) {
       const bool is_first = start == n_frames && !i;
       const bool is_due = is_pitch ? !((start + i) % 32) : !i;
       EXPECT(cuts[i] == 1.0F, "the run at %u has %g frames", start + i, (double)cuts[i]);
       EXPECT(is_first || (trace[i] > last) == is_due, "frame %u has %g after %g", start + i,
              (double)trace[i], (double)last);
+      last = trace[i];
     }
   }
   fixture_close(probe);

@@ -23,7 +23,8 @@ class Outputs(QuirkTest):
         gain = self.gain("plain", name=AWKWARD)
         done = self.home.dezip("check", PLAIN, *PATIENT)
         self.assertEqual(done.stderr, "")
-        self.assertIn(f'a <b> & "c" \\ é?[2J <{PLAIN}>\n  Its shortest run is 1 frame.', done.stdout)
+        self.assertIn(f'a <b> & "c" \\ é?[2J <{PLAIN}>\n  Its shortest run is 1 frame.',
+                      done.stdout)
         self.assertRegex(done.stdout, f"gain +zippers +{gain['before_db']} +{gain['after_db']} +"
                                       rf"{gain['floor_db']} +1 +\d+\.\d%\n")
         self.assertRegex(done.stdout, r"on +skipped[ -]+it is a toggle\n\n  1 of 2 controls zipper")
@@ -60,7 +61,8 @@ class Outputs(QuirkTest):
     def test_the_status_fails_above_a_noise(self):
         self.check("plain", "--fail-above", "-30dB")
         self.check("plain", "--fail-above", "-60", status=1)
-        self.assertRegex(self.errors, r"'gain' of .* makes noise at -\d+\.\d dB, which is above -60")
+        self.assertRegex(self.errors,
+                         r"'gain' of .* makes noise at -\d+\.\d dB, which is above -60")
         self.check("distorting", "--fail-above=-60")  # It is no louder than its floor
 
     def test_a_bundle_need_not_be_installed(self):

@@ -112,6 +112,7 @@ plot_song(const SmoothedSong* result, const char* caption, const Output* output)
     panels[i].title = title_of(ids[i], ids[0] >> 16U != ids[n_panels - 1] >> 16U);
     trace_value(&panels[i].input, result, ids[i], false);
     trace_value(&panels[i].output, result, ids[i], true);
+    g_assert(panels[i].input.vertices && panels[i].output.vertices); // A first value always passes
     seconds =
       fmax(seconds, fmax(trace_settled(&panels[i].input), trace_settled(&panels[i].output)));
     seconds = fmax(seconds, panels[i].input.vertices[0].x);

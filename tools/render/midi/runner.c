@@ -33,7 +33,8 @@ configure(Instance* instance, const MidiOptions* options)
   for (int i = 0; i < 2 * N_EXCLUDED_RANGES; ++i) {
     char symbol[32];
     snprintf(symbol, sizeof(symbol), "exclude_%d_%s", i / 2 + 1, i % 2 ? "to" : "from");
-    *instance_control(instance, symbol) = (float)options->excluded[i / 2][i % 2];
+    const uint32_t controller = options->excluded[i / 2][i % 2];
+    *instance_control(instance, symbol) = (float)controller;
   }
 }
 

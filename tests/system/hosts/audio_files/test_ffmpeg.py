@@ -1,4 +1,4 @@
-"""ffmpeg agrees with dezip on speakers, metadata and bit rates, in files that either has written."""
+"""ffmpeg agrees with dezip on speakers, metadata and bit rates, in files that either wrote."""
 import array
 import itertools
 import json
@@ -71,7 +71,8 @@ class Files(unittest.TestCase):
         self.ffmpeg("-f", "lavfi", "-i", "color=s=16x16", "-frames:v", "1", "cover.png")
         self.ffmpeg("-f", "lavfi", "-i", "sine=r=48000:d=0.5", "-i", "cover.png", "-i", "chapters",
                     "-map", "0", "-map", "1", "-c:v", "copy", "-id3v2_version", "3",
-                    *(word for tag in TAGS.items() for word in ("-metadata", "=".join(tag))), "in.mp3")
+                    *(word for tag in TAGS.items() for word in ("-metadata", "=".join(tag))),
+                    "in.mp3")
         for source, target in pairs(["mp3", "flac", "ogg", "opus", "aiff", "wav"]):
             with self.subTest(source=source, target=target):
                 name = self.convert(self.convert("in.mp3", f"a.{source}"), f"b.{target}")
@@ -87,7 +88,8 @@ class Files(unittest.TestCase):
                                  (self.folder / "cover.png").read_bytes())
                 if target != "aiff":  # It does not read AIFF's markers
                     self.assertEqual([(float(each["start_time"]), each["tags"]["title"])
-                                      for each in found["chapters"]], [(0, "Intro"), (0.25, "Höhe")])
+                                      for each in found["chapters"]],
+                                     [(0, "Intro"), (0.25, "Höhe")])
 
     def test_timecode(self):
         self.ffmpeg("-f", "lavfi", "-i", "sine=r=48000:d=0.1", "-write_bext", "1",

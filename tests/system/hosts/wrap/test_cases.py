@@ -64,7 +64,8 @@ class Cases(unittest.TestCase):
         self.assertEqual(self.home.play(PREFIX + uri), self.home.play(uri))
 
     def test_a_heavy_plugin_stays_within_the_budget(self):
-        case = ("lsp-plugins.lv2", "http://lsp-plug.in/plugins/lv2/sc_mb_compressor_stereo", "g_out")
+        case = ("lsp-plugins.lv2", "http://lsp-plug.in/plugins/lv2/sc_mb_compressor_stereo",
+                "g_out")
         self.assertTrue(is_too_dear(self.compare(*case, "--no-measure")))
         control = self.compare(*case, "--only", "g_out")
         self.assertFalse(is_too_dear(control), control)

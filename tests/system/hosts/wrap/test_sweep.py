@@ -71,8 +71,8 @@ class Targets(unittest.TestCase):
         cls.controls = [(plugin["uri"], control) for plugin in cls.plugins
                         for control in plugin["controls"].values()]
         seconds = [plugin["seconds"] for plugin in cls.plugins]
-        print(f"{len(cls.plugins)} plugins, {len(cls.controls)} comparisons; seconds of CPU to wrap:"
-              f" median {statistics.median(seconds):.2f}, most {max(seconds):.1f}")
+        print(f"{len(cls.plugins)} plugins, {len(cls.controls)} comparisons; seconds of CPU to"
+              f" wrap: median {statistics.median(seconds):.2f}, most {max(seconds):.1f}")
 
     def test_the_median_control_that_zippers_over_a_clean_floor_is_under_95_db(self):
         figures = [control["figures_db"] for _, control in self.controls

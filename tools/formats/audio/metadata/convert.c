@@ -10,17 +10,17 @@
 
 /// What each container has room for.
 static const struct {
-  guint max_cues;
   uint64_t max_cue_frame;
+  guint max_cues;
   bool has_regions;
   bool has_pictures;
 } rooms[CONTAINER_OTHER + 1] = {
-  [CONTAINER_WAV] = {G_MAXUINT, UINT32_MAX, true, true},
-  [CONTAINER_AIFF] = {INT16_MAX, UINT32_MAX, false, true},
-  [CONTAINER_CAF] = {G_MAXUINT, UINT64_MAX, false, false},
-  [CONTAINER_FLAC] = {1000, UINT64_MAX, false, true},
-  [CONTAINER_OGG] = {1000, UINT64_MAX, false, true},
-  [CONTAINER_MPEG] = {G_MAXUINT, UINT64_MAX, true, true},
+  [CONTAINER_WAV] = {UINT32_MAX, G_MAXUINT, true, true},
+  [CONTAINER_AIFF] = {UINT32_MAX, INT16_MAX, false, true},
+  [CONTAINER_CAF] = {UINT64_MAX, G_MAXUINT, false, false},
+  [CONTAINER_FLAC] = {UINT64_MAX, 1000, false, true},
+  [CONTAINER_OGG] = {UINT64_MAX, 1000, false, true},
+  [CONTAINER_MPEG] = {UINT64_MAX, G_MAXUINT, true, true},
 };
 
 /// Whether it is padding, or says how the samples are stored or what they were. These are made

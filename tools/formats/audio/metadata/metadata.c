@@ -180,7 +180,8 @@ CuePoint*
 metadata_add_cue(Metadata* metadata, uint64_t frame, char* label)
 {
   // No audio is this long, and the limit keeps sums of frames from overflowing.
-  const CuePoint cue = {.frame = MIN(frame, (uint64_t)1 << 48U), .label = label};
+  CuePoint cue = {.frame = MIN(frame, (uint64_t)1 << 48U)};
+  cue.label = label;
   g_array_append_val(metadata->cues, cue);
   return &g_array_index(metadata->cues, CuePoint, metadata->cues->len - 1);
 }
