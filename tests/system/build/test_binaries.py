@@ -45,7 +45,8 @@ class Bundle(unittest.TestCase):
 
     @unittest.skipUnless("X11UI" in (BUNDLE / "manifest.ttl").read_text(), "built with no window")
     def test_the_window_exports_only_its_descriptor(self):
-        self.assertEqual(exported_symbols(BUNDLE / "dezip-ui.so"), {"lv2ui_descriptor"})
+        markers = {"_edata", "_end", "__bss_start"}  # The linker repeats them if libX11 has them
+        self.assertEqual(exported_symbols(BUNDLE / "dezip-ui.so") - markers, {"lv2ui_descriptor"})
 
 
 class SharedLibrary(unittest.TestCase):

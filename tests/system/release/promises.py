@@ -60,4 +60,4 @@ def promises(build):
 
 
 if __name__ == "__main__":
-    print(*promises(Path(sys.argv[1])), sep="\n")
+    print(*promises(Path(sys.argv[1]).resolve()), sep="\n")
