@@ -10,7 +10,7 @@ from pathlib import Path
 
 import wav
 from audio import UNITY, AudioTest
-from command import RATE, CommandTest
+from command import ENVIRONMENT, RATE, CommandTest
 
 UNKNOWN_SIZE = 0xFFFFFFFF
 
@@ -224,7 +224,8 @@ class Streaming(CommandTest):
     @unittest.skipUnless(Path("/proc/self/status").exists(), "needs Linux's /proc")
     def test_memory_does_not_grow_with_the_audio(self):
         lanes = self.write("lanes.csv", "".join(f"{i},{-(i % 2)}\n" for i in range(400)))
-        process = self.start("apply", "-", "out.wav", "-a", lanes)
+        env = ENVIRONMENT | {"ASAN_OPTIONS": "quarantine_size_mb=0"}  # Or freed memory is kept
+        process = self.start("apply", "-", "out.wav", "-a", lanes, env=env)
         process.stdin.write(wav.header(UNKNOWN_SIZE, kind=wav.PCM, bits=16))
 
         def peak_after(seconds):

@@ -70,10 +70,12 @@ def check_script(bld: BuildContext, script: Node | str, group: str = "main") -> 
 
 
 def run_one(bld: BuildContext, test: Test) -> bool:
+    support = bld.srcnode.make_node("tests/support").abspath()
+    leaks = f"print_suppressions=0:suppressions='{support}/library_leaks.txt'"
     environment = dict(os.environ, BUILD_DIR=bld.bldnode.abspath(),
                        SOURCE_DIR=bld.srcnode.abspath(),
                        WAF_SCRIPT=os.path.join(Context.launch_dir, sys.argv[0]),
-                       PYTHONPATH=bld.srcnode.make_node("tests/support").abspath())
+                       PYTHONPATH=support, LSAN_OPTIONS=leaks)
     timer = Utils.Timer()
     result = subprocess.run(test.command, env=environment, stdin=subprocess.DEVNULL,
                             stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=False)

@@ -342,7 +342,7 @@ judge(Judge* self, Finding* finding)
 void
 judge_controls(const Hearing* hearing)
 {
-  Judge* const self = g_new(Judge, 1);
+  Judge* const self = g_new0(Judge, 1);
   self->hearing = hearing;
 
   Finding finding = *hearing->finding;

@@ -64,10 +64,7 @@ class Window(unittest.TestCase):
         host.host.wait_for("a larger picture", lambda: chosen_mode_is_at(1.5))
 
     def test_rounds_of_opening_and_closing_under_the_sanitizers(self):
-        # fontconfig points to its settings by offsets, which the leak checker cannot follow.
-        suppressions = self.desktop.home / "leaks.txt"
-        suppressions.write_text("leak:libfontconfig\n")
         rounds = self.desktop.spawn(sound.BUILD_DIR / "tests/window-rounds",
-                                    LSAN_OPTIONS=f"suppressions={suppressions}")
+                                    LSAN_OPTIONS=sound.ENVIRONMENT["LSAN_OPTIONS"])
         self.assertEqual(rounds.wait(), 0, rounds.output())
         self.assertIn("<urn:dezip:nothing> is not in the bundle", rounds.output())
