@@ -74,6 +74,7 @@ session_free(Session* session)
   rig_free(session->rig);
   free(session->in.at);
   free(session->out.at);
+  free(session->buffer);
   free(session);
 }
 
@@ -135,7 +136,13 @@ void
 session_run_raw(Session* session, LV2_Atom_Sequence* in, uint32_t n_frames)
 {
   const size_t size = sizeof(LV2_Atom) + session->capacity;
-  LV2_Atom* const out = must(malloc(size + GUARD_SIZE));
+  if (session->buffer_size != size) {
+    free(session->buffer);
+    session->buffer = must(malloc(size + GUARD_SIZE));
+    session->buffer_size = size;
+  }
+
+  LV2_Atom* const out = session->buffer;
   uint8_t* const guard = memset((uint8_t*)out + size, GUARD_BYTE, GUARD_SIZE);
   *out = (LV2_Atom){session->capacity, URID_OTHER};
 
@@ -150,7 +157,6 @@ session_run_raw(Session* session, LV2_Atom_Sequence* in, uint32_t n_frames)
   }
   collect(session, (const LV2_Atom_Sequence*)out, n_frames);
   session->now += n_frames;
-  free(out);
 }
 
 void

@@ -50,6 +50,8 @@ typedef struct {
   int n_played;
   int64_t now;
   uint32_t capacity; ///< Bytes in the body of the output buffer; ample at first
+  LV2_Atom* buffer;  ///< Kept between runs, since a fresh megabyte is slow under ASan
+  size_t buffer_size;
 } Session;
 
 /// An event of the bytes given.
