@@ -121,7 +121,8 @@ def save_again(home: Path, lv2_path: str, snapshot: Path, *uri_and_preset: str) 
 
 def _render(track: str, uri: str, control: str, lane: Lane, samples: Sequence[float],
             bundles: Sequence[Path]) -> list[Sequence[float]]:
-    lv2_path = os.pathsep.join(map(str, [*bundles, sound.ENVIRONMENT["LV2_PATH"]]))
+    # Ardour takes seconds to read all that is installed, so it is shown only what it needs.
+    lv2_path = os.pathsep.join(map(str, [*bundles, sound.BUILD_DIR / "lv2"]))
     with tempfile.TemporaryDirectory() as name:
         snapshot = create(Path(name), lv2_path, uri, control, lane, samples, track)
         return export(Path(name), lv2_path, snapshot, len(samples))
@@ -133,7 +134,7 @@ def render(uri: str, control: str, lane: Lane, samples: Sequence[float],
 
     `control` is a port's name, not its symbol. `lane` holds (frame, value) points, which Ardour
     joins with ramps and rounds to beat ticks of 12.5 frames. The plugin may be in the built
-    bundle, in /usr/lib/lv2, or in one of the `bundles` folders.
+    bundle, or in one of the `bundles` folders.
     """
     return _render("audio", uri, control, lane, samples, bundles)[0]
 

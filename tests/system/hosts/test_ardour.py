@@ -4,6 +4,8 @@ import unittest
 import ardour
 import sound
 
+from project import scratch
+
 # The zipper figure's sweep as a lane: straight ramps between 0 and -24 dB, twice a second.
 RAMPS = [(frame, -24.0 * (frame // 12000 % 2)) for frame in range(0, 96001, 12000)]
 
@@ -16,7 +18,9 @@ def changes(samples):
 
 class ArdourTest(unittest.TestCase):
     def test_a_ramp_is_60_db_cleaner_than_through_eg_amp(self):
-        rough, smooth = (ardour.render(uri, "Gain", RAMPS, sound.tone())
+        bundles = scratch(self.addCleanup)
+        (bundles / "eg-amp.lv2").symlink_to("/usr/lib/lv2/eg-amp.lv2")
+        rough, smooth = (ardour.render(uri, "Gain", RAMPS, sound.tone(), [bundles])
                          for uri in ("http://lv2plug.in/plugins/eg-amp", "urn:dezip:gain"))
         figures = sound.zipper(rough), sound.zipper(smooth)
         print("zipper in Ardour: eg-amp %.1f dB, dezip %.1f dB" % figures)

@@ -53,7 +53,7 @@ class ZipperTest(unittest.TestCase):
         home = self.wrap("eg-amp.lv2", EG_AMP)
 
         def measure(uri):
-            samples = ardour.render(uri, "Gain", RAMPS, sound.tone(), [home.output])
+            samples = ardour.render(uri, "Gain", RAMPS, sound.tone(), [home.output, home.originals])
             peaks = [abs(sample) for sample in samples[24012::48]]
             return sound.zipper(samples), min(peaks), max(peaks)
 
