@@ -5,33 +5,44 @@
 #include <glib.h>
 
 #include <limits.h>
-#include <string.h>
+#include <stdlib.h>
 
-#ifdef __GLIBC__
+#if defined(__GLIBC__) && !defined(__SANITIZE_ADDRESS__)
+
 #  include <malloc.h>
-#endif
+
+static bool is_clean;
+
+/** Stands in for the C library's, in plugins too.
+
+    M_PERTURB alone misses glibc's cache of small blocks, and leaves NaNs in the spare bytes after
+    each block, which some plugins read. calloc zeroes both. */
+__attribute__((visibility("default"))) void*
+malloc(size_t size) // NOLINT(readability-inconsistent-declaration-parameter-name)
+{
+  void* volatile nothing = NULL; // Or the compiler would make a call of malloc of it
+  return is_clean ? calloc(1, size) : realloc(nothing, size);
+}
 
 void
 clean_heap(void)
 {
-#ifdef M_PERTURB
+  is_clean = true;
+  mallopt(M_PERTURB, 0xFF); // Zeroes aligned blocks
+
   // Memory that is kept for the next take saves a quarter of the time, in page faults.
   mallopt(M_MMAP_MAX, 0);
   mallopt(M_TRIM_THRESHOLD, INT_MAX);
-  mallopt(M_PERTURB, 0xFF);
-
-  // The zeroing leaves out glibc's cache, which holds 7 freed chunks of each small size.
-  for (size_t size = 24; size <= 1032; size += 16) {
-    void* volatile chunks[7];
-    for (size_t i = 0; i < G_N_ELEMENTS(chunks); ++i) {
-      chunks[i] = memset(g_malloc(size), 0, size);
-    }
-    for (size_t i = 0; i < G_N_ELEMENTS(chunks); ++i) {
-      g_free(chunks[i]);
-    }
-  }
-#endif
 }
+
+#else
+
+void
+clean_heap(void)
+{
+}
+
+#endif
 
 __attribute__((noinline)) void
 soil_stack(bool is_twin)

@@ -13,6 +13,7 @@
 #include "model/record.h"
 #include "random.h"
 #include "render/measure/family.h"
+#include "render/measure/garbage.h"
 #include "render/measure/sweep.h"
 #include "render/measure/zipper.h"
 
@@ -118,6 +119,7 @@ play(const Plugin* plugin, Performance performance, Recording* recording)
 {
   srand(1); // NOLINT(cert-msc32-c,cert-msc51-cpp): for plugins that draw on it
   srand48(1);
+  clean_heap();
   Instance* const instance = instance_new(plugin, limits);
   if (!instance) {
     exit(EXIT_FAILURE);

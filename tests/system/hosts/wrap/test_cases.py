@@ -8,6 +8,7 @@ from installed_plugins import CLEAN_HEAP, PATIENT, compare_twin, home_for, is_ha
 from home import PREFIX
 from project import scratch
 
+FOMP = "http://drobilla.net/plugins/fomp/"
 SWH = "http://plugin.org.uk/swh-plugins/"
 
 
@@ -57,6 +58,14 @@ class Cases(unittest.TestCase):
         sound = [run["figures_db"] for run in runs if run.get("floor_db", 0) < -10]
         self.assertTrue(sound)
         self.assertAlmostEqual(*map(statistics.median, zip(*sound)), delta=3)
+
+    def test_a_plugin_that_reads_just_past_its_buffer_is_measured(self):
+        for name in ("cs_chorus1", "cs_chorus2", "triple_chorus"):
+            with self.subTest(name):
+                control = self.compare("fomp.lv2", FOMP + name, "delay")
+                self.assertNotRegex(self.printed, "NaN|not measured")
+                self.assertFalse(is_harmed(control), control)
+                self.assertLess(control["figures_db"][1], control["figures_db"][0] - 20)
 
     def test_a_plugin_whose_ports_must_be_connected_in_order_is_the_same_at_rest(self):
         uri = "http://guitarix.sourceforge.net/plugins/gx_colwah_#_colwah_"
