@@ -52,14 +52,25 @@ def examine(home, wrapped):
     return wrapped | {"status": status, "at_rest": compare_at_rest(home, uri), "controls": controls}
 
 
+def retime_alone(home, examined):
+    """Meters that run side by side can share a core, and each then takes up to twice as long."""
+    uri, controls = examined["uri"], examined["controls"]
+    for symbol in [symbol for symbol in controls.keys() - {"*"} if is_too_dear(controls[symbol])]:
+        print(f"{uri}: {symbol} is timed again, alone")
+        again = compare_twin(home, uri, symbol)[1][symbol]
+        controls[symbol] |= {key: again[key] for key in again if key.endswith("_loads")}
+    return examined
+
+
 def examine_all(root):
     """wrap times its plugin and uses every core, so it has the machine to itself."""
     bundles, uris = zip(*plugins_in(PACKAGES))
     homes = [home_for(root / str(i), bundle) for i, bundle in enumerate(bundles)]
     wrapped = list(map(wrap, homes, uris))
-    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool, \
-            open(BUILD / "tests/sweep.jsonl", "w", encoding="utf-8") as log:
-        for result in pool.map(examine, homes, wrapped):
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        examined = list(pool.map(examine, homes, wrapped))
+    with open(BUILD / "tests/sweep.jsonl", "w", encoding="utf-8") as log:
+        for result in map(retime_alone, homes, examined):
             print(json.dumps(result), file=log, flush=True)
             yield result
 
@@ -89,10 +100,10 @@ class Targets(unittest.TestCase):
     @unittest.skipUnless(IS_FULL, "it goes by the clock, so it needs DEZIP_FULL=1")
     def test_no_control_costs_both_4_times_as_much_and_8_percent_of_a_core(self):
         dear = [(uri, control) for uri, control in self.controls if is_too_dear(control)]
-        crowds = [max(load for _, load in pairs(control, "_loads"))
-                  for _, control in dear if control["symbol"] == "*"]
-        print(f"{len(crowds)} twins pass both limits with every control moving and no governor;"
-              f" the dearest takes {max(crowds, default=0):.0%} of a core")
+        crowds = [control for _, control in self.controls if control["symbol"] == "*"]
+        most = max(load for control in crowds for _, load in pairs(control, "_loads"))
+        print(f"With every control moving and no governor, {sum(map(is_too_dear, crowds))} twins"
+              f" are over both limits, and the dearest of all takes {most:.0%} of a core")
         self.assertEqual([each for each in dear if each[1]["symbol"] != "*"], [])
 
     def test_no_latency_changes_more_often(self):
