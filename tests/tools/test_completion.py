@@ -2,6 +2,7 @@
 import os
 import pty
 import re
+import shlex
 import subprocess
 
 from command import DEZIP, ENVIRONMENT, CommandTest
@@ -14,7 +15,7 @@ PROBE = "urn:fixture:probe"
 class Completion(CommandTest):
     def typed(self, *lines):
         """Types each line, and returns the arguments that dezip would then have got."""
-        self.write("rc", f"source {SCRIPT}; bind 'set bell-style none'\n"
+        self.write("rc", f"source {shlex.quote(str(SCRIPT))}; bind 'set bell-style none'\n"
                          "show() { printf '%s|' \"${@:2}\"; echo; } >>lines\n")
         keyboard, terminal = pty.openpty()
         self.addCleanup(os.close, keyboard)
