@@ -20,7 +20,7 @@ static bool is_clean;
 __attribute__((visibility("default"))) void*
 malloc(size_t size) // NOLINT(readability-inconsistent-declaration-parameter-name)
 {
-  void* volatile nothing = NULL; // Or the compiler would make a call of malloc of it
+  void* volatile nothing = NULL; // The compiler would turn realloc(NULL) into malloc, and recurse
   return is_clean ? calloc(1, size) : realloc(nothing, size);
 }
 

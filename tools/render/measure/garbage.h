@@ -8,7 +8,7 @@
 
 #include <stdbool.h>
 
-/// Has the next allocations come zeroed, where the C library can.
+/// Has all later allocations come zeroed, where the C library can.
 void
 clean_heap(void);
 

@@ -55,7 +55,7 @@ def plugins_in(packages):
 
 def compare_twin(home, uri, *symbols):
     """Returns twin-meter's status, and its findings by symbol. Pairs are (original, twin)."""
-    done = home.run(BUILD / "tests/twin-meter", uri, *symbols, env=CLEAN_HEAP)
+    done = home.run(BUILD / "tests/twin-meter", uri, *symbols)
     lines = [json.loads(line[1:]) for line in done.stdout.splitlines() if line.startswith("@{")]
     return done.returncode, {line["symbol"]: line for line in lines}
 

@@ -119,7 +119,6 @@ play(const Plugin* plugin, Performance performance, Recording* recording)
 {
   srand(1); // NOLINT(cert-msc32-c,cert-msc51-cpp): for plugins that draw on it
   srand48(1);
-  clean_heap();
   Instance* const instance = instance_new(plugin, limits);
   if (!instance) {
     exit(EXIT_FAILURE);
@@ -295,6 +294,8 @@ main(int argc, char** argv)
   Plugin* const original = load(world, "", argv[1]);
   Plugin* const twin = load(world, WRAP_URI_PREFIX, argv[1]);
   line = g_string_new("");
+
+  clean_heap();
 
   // This keeps the original's libraries loaded: some hang if they are loaded a second time.
   Instance* const keeper = instance_new(original, limits);

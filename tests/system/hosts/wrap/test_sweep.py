@@ -53,7 +53,7 @@ def examine(home, wrapped):
 
 
 def retime_alone(home, examined):
-    """Meters that run side by side can share a core, and each then takes up to twice as long."""
+    """A load that was timed beside another meter can read far too high."""
     uri, controls = examined["uri"], examined["controls"]
     for symbol in [symbol for symbol in controls.keys() - {"*"} if is_too_dear(controls[symbol])]:
         print(f"{uri}: {symbol} is timed again, alone")
