@@ -44,7 +44,9 @@ call_getopt(const Args* args, const OptionEntry** found)
   for (int i = 0; args->entries[i].option; ++i) {
     const Option* const option = args->entries[i].option;
     names[i] = (struct option){option->name, option->value != NULL, NULL, FIRST_LONG_CODE + i};
-    g_string_append(letters, (char[]){option->letter, option->value ? ':' : '\0', '\0'});
+    if (option->letter) {
+      g_string_append_printf(letters, "%c%s", option->letter, option->value ? ":" : "");
+    }
   }
 
   const int result = getopt_long(args->argc, args->argv, letters->str, names, NULL);
