@@ -9,7 +9,9 @@ from typing import Iterator
 CORE_BASE = [f"core/{name}.h"
              for name in ("dezip", "doubles", "elementary", "numbers", "shapes", "vec3")]
 PLUGIN_BASE = ["core/dezip.h", "plugin/common/"]
-TOOLS = ["tools/commands/", "tools/render/", "tools/formats/", "tools/host/", "tools/support/"]
+TOOLS = [f"tools/{layer}/"
+         for layer in ("commands", "measure", "render", "formats", "host", "support")]
+TOOLS_BASE = ["core/dezip.h", "plugin/model/", "plugin/engine/"]
 
 # What each part may include beside itself. A file belongs to the longest name that fits it.
 MAY_INCLUDE: dict[str, list[str]] = {
@@ -18,18 +20,20 @@ MAY_INCLUDE: dict[str, list[str]] = {
     "core/render/": CORE_BASE + ["core/motion/"],
     "core/": CORE_BASE + ["core/motion/", "core/render/"],
     "plugin/common/": ["core/dezip.h"],
-    "plugin/model/": ["core/dezip.h"],
+    "plugin/engine/": PLUGIN_BASE,
+    "plugin/model/": ["core/dezip.h", "plugin/engine/"],
     "plugin/midi/": PLUGIN_BASE + ["plugin/plugins.h"],
     "plugin/ui/": PLUGIN_BASE + ["plugin/model/"],
-    "plugin/wrap/": PLUGIN_BASE + ["plugin/model/"],
+    "plugin/wrap/": PLUGIN_BASE + ["plugin/model/", "plugin/engine/"],
     "plugin/plugins.h": [],
     "plugin/": PLUGIN_BASE + ["plugin/plugins.h"],
-    **{layer: TOOLS[i:] + ["core/dezip.h", "plugin/model/"] for i, layer in enumerate(TOOLS[:-1])},
+    **{layer: TOOLS[i:] + TOOLS_BASE for i, layer in enumerate(TOOLS[:-1])},
     "tools/support/": [],
 }
 
 # Libraries that a part must do without
-FORBIDDEN = {"core/": r"lv2/|lilv/|glib|gio/", "plugin/": r"glib|gio/"}
+FORBIDDEN = {"core/": r"lv2/|lilv/|glib|gio/", "plugin/": r"glib|gio/",
+             "plugin/engine/": r"lilv/|stdio|time\.h"}
 
 
 def part_of(path: str) -> str:

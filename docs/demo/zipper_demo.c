@@ -2,7 +2,7 @@
 
 // For `./waf demo`: writes the tone and the sweep of the zipper figure, or measures a result.
 
-#include "render/measure/zipper.h"
+#include "measure/zipper.h"
 
 #include <sndfile.h>
 

@@ -8,8 +8,8 @@
 #ifndef DEZIP_WRAP_ROUTES_H
 #define DEZIP_WRAP_ROUTES_H
 
+#include "engine/events.h"
 #include "model/record.h"
-#include "wrap/events.h"
 #include "wrap/original.h"
 
 #include <stdbool.h>

@@ -3,8 +3,8 @@
 // How well each smoother keeps to its own ideal curve, where it stops, and its zipper figure.
 
 #include "closed_form.h"
+#include "measure/zipper.h"
 #include "player.h"
-#include "render/measure/zipper.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -2,8 +2,8 @@
 
 // What the gain plugins do to audio. tests/core/laws holds them to the laws.
 
+#include "measure/zipper.h"
 #include "random.h"
-#include "render/measure/zipper.h"
 #include "rig.h"
 #include "suite.h"
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: ISC
 
-#include "render/measure/zipper.h"
+#include "measure/zipper.h"
 #include "suite.h"
 
 #include <math.h>

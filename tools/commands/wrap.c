@@ -11,9 +11,9 @@
 #include "formats/twin/install.h"
 #include "formats/twin/refusal.h"
 #include "host/host.h"
+#include "measure/measure.h"
 #include "model/plugin.h"
 #include "model/record.h"
-#include "render/measure/measure.h"
 #include "support/args.h"
 #include "support/report.h"
 

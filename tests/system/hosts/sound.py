@@ -61,5 +61,5 @@ def largest_error(samples: Sequence[float], expected: Sequence[float]) -> float:
 
 
 def zipper(samples: Sequence[float]) -> float:
-    """Returns the zipper figure in dB, as tools/render/measure/zipper.h defines it."""
+    """Returns the zipper figure in dB, as tools/measure/zipper.h defines it."""
     return float(_pipe([str(BUILD_DIR / "tests/zipper-figure")], array("f", samples).tobytes()))

@@ -2,7 +2,7 @@
 
 // Prints the zipper figure of up to 10 s of raw floats on standard input.
 
-#include "render/measure/zipper.h"
+#include "measure/zipper.h"
 
 #include <math.h>
 #include <stdio.h>

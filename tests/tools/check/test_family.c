@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: ISC
 
-#include "render/measure/family.h"
+#include "measure/family.h"
 #include "suite.h"
 
 static Port ports[] = {

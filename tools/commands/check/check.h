@@ -6,7 +6,7 @@
 #define DEZIP_COMMANDS_CHECK_CHECK_H
 
 #include "commands/commands.h"
-#include "render/measure/measure.h"
+#include "measure/measure.h"
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -3,8 +3,8 @@
 #ifndef DEZIP_COMMANDS_CHECK_GAINS_H
 #define DEZIP_COMMANDS_CHECK_GAINS_H
 
+#include "measure/measure.h"
 #include "model/record.h"
-#include "render/measure/measure.h"
 
 /// Prints what a twin with this record gains by the measurement, and what it leaves alone.
 void

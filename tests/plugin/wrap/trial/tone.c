@@ -3,7 +3,7 @@
 #include "trial.h"
 
 #include "host/instance.h"
-#include "render/measure/zipper.h"
+#include "measure/zipper.h"
 
 #include <math.h>
 #include <stdio.h>

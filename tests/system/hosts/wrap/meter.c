@@ -10,12 +10,12 @@
 
 #include "host/events.h"
 #include "host/host.h"
+#include "measure/family.h"
+#include "measure/garbage.h"
+#include "measure/sweep.h"
+#include "measure/zipper.h"
 #include "model/record.h"
 #include "random.h"
-#include "render/measure/family.h"
-#include "render/measure/garbage.h"
-#include "render/measure/sweep.h"
-#include "render/measure/zipper.h"
 
 #include <glib.h>
 

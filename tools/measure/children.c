@@ -1,0 +1,197 @@
+// SPDX-License-Identifier: ISC
+
+#define _DEFAULT_SOURCE // NOLINT: for MAP_ANONYMOUS, NSIG and wait4()
+
+#include "measure/children.h"
+
+#include "support/report.h"
+
+#include <glib.h>
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#ifdef __linux__
+#  include <sys/prctl.h>
+#endif
+
+enum {
+  NAP_MICROSECONDS = 2000,
+};
+
+/// It is in shared memory.
+struct Child {
+  pid_t pid; ///< 0 if none is running
+  void* job;
+  double silence; ///< Seconds that the parent has napped since the last beat
+  volatile bool has_beaten;
+  volatile bool has_finished;
+};
+
+static Child* this_child;
+
+static void
+give_up(const char* action)
+{
+  report_error("cannot %s: %s", action, strerror(errno));
+  exit(EXIT_FAILURE);
+}
+
+void*
+shared_new(size_t size)
+{
+  void* const memory =
+    mmap(NULL, MAX(size, 1), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (memory == MAP_FAILED) {
+    give_up("get memory to measure in");
+  }
+  return memory;
+}
+
+void
+shared_free(void* memory, size_t size)
+{
+  if (memory) {
+    munmap(memory, MAX(size, 1));
+  }
+}
+
+void
+children_init(Children* children, size_t capacity, double timeout)
+{
+  // If whoever started this process ignores SIGCHLD, there would be no status to wait for.
+  signal(SIGCHLD, SIG_DFL);
+  *children = (Children){shared_new(capacity * sizeof(Child)), capacity, 0, timeout};
+}
+
+void
+children_clear(Children* children)
+{
+  shared_free(children->list, children->capacity * sizeof(Child));
+}
+
+static void
+exit_at_once(void)
+{
+  _exit(EXIT_FAILURE);
+}
+
+/// The parent's handlers of signals and of exit() would remove the parent's unfinished files.
+static void
+cut_off_from_parent(void)
+{
+#ifdef __linux__
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+#endif
+  for (int number = 1; number < NSIG; ++number) {
+    struct sigaction action;
+    if (!sigaction(number, NULL, &action) && action.sa_handler != SIG_IGN) {
+      signal(number, SIG_DFL);
+    }
+  }
+  atexit(exit_at_once);
+  setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+
+  const int nowhere = open("/dev/null", O_RDWR | O_CLOEXEC);
+  for (int stream = STDIN_FILENO; nowhere >= 0 && stream <= STDERR_FILENO; ++stream) {
+    dup2(nowhere, stream);
+  }
+  report_to(NULL);
+}
+
+void
+children_start(Children* children, void (*work)(void* job), void* job)
+{
+  Child* child = children->list;
+  while (child->pid) {
+    ++child;
+  }
+  *child = (Child){.job = job};
+
+  fflush(NULL);
+  const pid_t pid = fork();
+  if (pid < 0) {
+    give_up("start a process to measure in");
+  }
+  if (!pid) {
+    this_child = child;
+    cut_off_from_parent();
+    work(job);
+    child->has_finished = true;
+    _exit(EXIT_SUCCESS);
+  }
+  child->pid = pid;
+  ++children->n_running;
+}
+
+static double
+seconds_of(struct timeval time)
+{
+  return (double)time.tv_sec + (double)time.tv_usec * 1e-6;
+}
+
+/// Returns whether the child has ended, and if so fills in `end`.
+static bool
+reap(const Child* child, double timeout, ChildEnd* end)
+{
+  const bool hangs = child->silence > timeout;
+  if (hangs) {
+    kill(child->pid, SIGKILL);
+  }
+
+  int status = 0;
+  struct rusage usage;
+  if (wait4(child->pid, &status, hangs ? 0 : WNOHANG, &usage) <= 0) {
+    return false;
+  }
+
+  *end = (ChildEnd){child->job, seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime), ""};
+  if (child->has_finished) {
+    return true;
+  }
+  if (hangs) {
+    end->seconds += timeout;
+    snprintf(end->fault, sizeof(end->fault), "hung for %g s", timeout);
+  } else if (WIFSIGNALED(status)) {
+    snprintf(end->fault, sizeof(end->fault), "crashed (%s)", strsignal(WTERMSIG(status)));
+  } else {
+    snprintf(end->fault, sizeof(end->fault), "exited with status %d", WEXITSTATUS(status));
+  }
+  return true;
+}
+
+// Naps are counted, and no clock is read, so that time spent suspended makes no child look hung.
+ChildEnd
+children_wait(Children* children)
+{
+  for (ChildEnd end;; g_usleep(NAP_MICROSECONDS)) {
+    for (Child* child = children->list; child < children->list + children->capacity; ++child) {
+      child->silence += NAP_MICROSECONDS * 1e-6;
+      if (child->has_beaten) {
+        child->has_beaten = false;
+        child->silence = 0.0;
+      }
+      if (child->pid && reap(child, children->timeout, &end)) {
+        child->pid = 0;
+        --children->n_running;
+        return end;
+      }
+    }
+  }
+}
+
+void
+child_beat(void)
+{
+  if (this_child) {
+    this_child->has_beaten = true;
+  }
+}
