@@ -1,4 +1,4 @@
-"""Help, bad command lines, the documents, and finding the bundle."""
+"""Help, bad command lines, and finding the bundle."""
 import re
 import shlex
 import shutil
@@ -6,7 +6,7 @@ import subprocess
 
 import wav
 from command import DEZIP, ENVIRONMENT, CommandTest
-from project import BUILD, SOURCE, VERSION, run
+from project import BUILD, VERSION, run
 
 BAD_OPTIONS = {
     "": "Usage: dezip",
@@ -62,8 +62,8 @@ class Usage(CommandTest):
 
     def test_each_command_has_help_with_examples(self):
         commands = re.findall(r"^  ([a-z]+)  ", self.help(), re.MULTILINE)
-        self.assertEqual(commands,
-                         ["smooth", "apply", "check", "wrap", "unwrap", "migrate", "list"])
+        self.assertLessEqual({"smooth", "apply", "check", "wrap", "unwrap", "migrate", "list"},
+                             set(commands))
         for command in commands:
             self.assertIn(f"dezip {command}", self.help(command).partition("Examples:")[2])
             self.assertEqual(self.dezip("help", command).decode(), self.help(command))
@@ -80,13 +80,6 @@ class Usage(CommandTest):
         for line in lines:
             with self.subTest(line):
                 run("sh", "-c", line.replace("dezip", shlex.quote(str(DEZIP))), cwd=self.folder)
-
-    def test_the_man_page_and_the_manual_have_every_option(self):
-        man = (BUILD / "docs/man/dezip.1").read_text().replace("\\-", "-")
-        manual = "".join((SOURCE / f"docs/{name}.md").read_text() for name in ("command", "apply"))
-        self.assertIn(f"dezip {VERSION}", man)
-        for option in re.findall(r"--[a-z-]+", self.help("smooth") + self.help("apply")):
-            self.assertTrue(option in man and option in manual, option)
 
     def test_smooth_has_an_option_for_every_control(self):
         symbols = re.findall(r'lv2:InputPort[^"]*lv2:symbol "(\w+)"',

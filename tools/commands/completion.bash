@@ -27,7 +27,7 @@ _dezip_commands() {
 }
 
 _dezip_options() {
-  sed -n 's/^  \(-., \|    \)\(--[a-z-]*\).*/\2/p' <<<"$help"
+  sed -n 's/^  \(-., \|    \)\(--[a-z0-9-]*\).*/\2/p' <<<"$help"
 }
 
 # Lists the plugins whose state fits a pattern.
@@ -56,7 +56,7 @@ _dezip_value() {
   case $option:$placeholder in
     *:FILE*) _dezip_files -f ;;
     *:DIR) _dezip_files -d ;;
-    *:URI*)
+    *:URI* | *:PLUGIN*)
       if [[ $current == [./~]* ]]; then
         _dezip_files -d
       else
@@ -88,21 +88,20 @@ _dezip_argument() {
     option=${current%%=*} current=${current#*=}
   fi
 
-  local line pattern='^  (-., |    )(--[a-z-]+) ([^ ]+) +(.*)'
+  local line pattern='^  (-., |    )(--[a-z0-9-]+) ([^ ]+) *(.*)'
   while IFS= read -r line; do
-    if [[ $line =~ $pattern && ($option == "${BASH_REMATCH[2]}" || "$option, " == "${BASH_REMATCH[1]}") &&
-      ${BASH_REMATCH[3]} == @([A-Z]*|*'|'*) ]]; then
+    if [[ $line =~ $pattern && ($option == "${BASH_REMATCH[2]}" || "$option, " == "${BASH_REMATCH[1]}") ]]; then
       _dezip_value "${BASH_REMATCH[@]:2}"
       return
     fi
-  done <<<"$help"
+  done <<<"${help//$'\n'          /}" # A long option's description is on the next line
 
   local usage=${help%%$'\n'*}
   if [[ $current == -* ]]; then
     _dezip_offer < <(_dezip_options)
   elif [[ ${words[1]} == unwrap ]]; then
     _dezip_offer < <(_dezip_plugins 'wrapped|stale')
-  elif [[ $usage == *" ${words[1]} "@(URI|\[WORD)* ]]; then
+  elif [[ $usage == *" ${words[1]} "?([[{])@(URI|PLUGIN|WORD)* ]]; then
     _dezip_value "" URI
   else
     _dezip_files -f

@@ -20,6 +20,7 @@ enum {
 
 static const Option help_option = {ARGS_HELP, 'h', "help", NULL, "print this help"};
 
+/// docs/man/pages.py and the Bash completion read this layout.
 static void
 print_help(const Args* args)
 {
@@ -29,8 +30,8 @@ print_help(const Args* args)
     const Option* const option = entry->option;
     g_autofree char* form = g_strjoin(" ", option->name, option->value, NULL);
     const char letter[] = {'-', option->letter, ',', '\0'};
-    printf("  %3s --%-18s", option->letter ? letter : "", form);
-    printf(strlen(form) > 18 ? "\n                           %s\n" : " %s\n", option->help);
+    printf("  %3s --%-17s", option->letter ? letter : "", form);
+    printf(strlen(form) > 17 ? "\n                           %s\n" : "  %s\n", option->help);
   }
   printf("\nExamples:\n%s", syntax->examples);
 }

@@ -1,6 +1,8 @@
 // SPDX-License-Identifier: ISC
 
-// Reads a subcommand's arguments, and prints its help, from tables of options.
+/* Reads a subcommand's arguments, and prints its help, from tables of options.
+
+   The man pages and the Bash completion are made from that help, so each option is listed once. */
 
 #ifndef DEZIP_SUPPORT_ARGS_H
 #define DEZIP_SUPPORT_ARGS_H
