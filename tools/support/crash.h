@@ -1,12 +1,22 @@
 // SPDX-License-Identifier: ISC
 
-// Gives a message and an exit status when code that is not ours brings the process down.
+// The one handler of fatal signals and of exit(): it cleans up, and names a plugin that crashed.
 
 #ifndef DEZIP_SUPPORT_CRASH_H
 #define DEZIP_SUPPORT_CRASH_H
 
-/** From here on, a crash or a call of exit() names `plugin_uri`, removes the unfinished output, and
-    ends the process with EXIT_FAILURE. */
+/// Has `clean_up`, which must be safe in a signal handler, called however the process ends.
+void
+crash_guard(void (*clean_up)(void));
+
+/// Makes Ctrl-C and other requests to end wait for the matching crash_release(). Calls may nest.
+void
+crash_hold(void);
+
+void
+crash_release(void);
+
+/// From here on, a crash or a call of exit() names `plugin_uri`, and the status is EXIT_FAILURE.
 void
 crash_blame(const char* plugin_uri);
 
@@ -14,7 +24,7 @@ crash_blame(const char* plugin_uri);
 void
 crash_forgive(void);
 
-/// Lets the process exit as usual.
+/// Takes the blame off the plugin, so that the process can exit as usual.
 void
 crash_end(void);
 

@@ -2,77 +2,97 @@
 
 #include "support/output.h"
 
+#include "support/crash.h"
 #include "support/report.h"
 
 #include <glib.h>
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const int fatal_signals[] = {SIGINT,  SIGTERM, SIGHUP, SIGQUIT, SIGPIPE,
-                                    SIGSEGV, SIGABRT, SIGBUS, SIGFPE,  SIGILL};
+/// A path that output_discard() removes. It is never freed, since a signal may come at any time.
+typedef struct Unfinished {
+  struct Unfinished* older;
+  char path[]; ///< Emptied once there is nothing to remove
+} Unfinished;
 
-enum {
-  N_SIGNALS = sizeof(fatal_signals) / sizeof(fatal_signals[0]),
-};
+static Unfinished* volatile newest;
 
-static struct sigaction old_actions[N_SIGNALS];
-static char* volatile temporary;
+static void
+add_unfinished(const char* path)
+{
+  const size_t size = strlen(path) + 1;
+  Unfinished* const entry = g_malloc(sizeof(Unfinished) + size);
+  entry->older = newest;
+  memcpy(entry->path, path, size);
+  newest = entry;
+  crash_guard(output_discard);
+}
+
+static void
+remove_unfinished(char* path)
+{
+  if (*path && unlink(path)) {
+    rmdir(path);
+  }
+  *path = '\0';
+}
 
 void
 output_discard(void)
 {
-  if (temporary) {
-    unlink(temporary);
+  for (Unfinished* entry = newest; entry; entry = entry->older) {
+    remove_unfinished(entry->path);
   }
 }
 
-static void
-on_fatal_signal(int number)
+void
+output_keep(void)
 {
-  output_discard();
-  for (size_t i = 0; i < N_SIGNALS; ++i) {
-    sigaction(fatal_signals[i], &old_actions[i], NULL);
+  for (Unfinished* entry = newest; entry; entry = entry->older) {
+    *entry->path = '\0';
   }
-  raise(number);
 }
 
-static void
-guard_temporary(void)
-{
-  static bool is_guarded;
-  for (size_t i = 0; !is_guarded && i < N_SIGNALS; ++i) {
-    sigaction(fatal_signals[i], NULL, &old_actions[i]);
-    if (old_actions[i].sa_handler != SIG_IGN) {
-      sigaction(fatal_signals[i], &(struct sigaction){.sa_handler = on_fatal_signal}, NULL);
-    }
-  }
-  is_guarded = is_guarded || !atexit(output_discard);
-
-  // A limit on file size then fails the write, as a full disk does.
-  signal(SIGXFSZ, SIG_IGN);
-}
-
-/// Creates the temporary file, with no moment at which a signal could leave it behind.
+/// Ends the crash_hold() in which `path` was made, and notes the path unless `result` is negative.
 static int
-create_temporary(const char* path)
+note_made(const char* path, int result)
 {
-  sigset_t all;
-  sigset_t before;
-  sigfillset(&all);
-  sigprocmask(SIG_BLOCK, &all, &before);
-  guard_temporary();
+  const int error = errno;
+  if (result >= 0) {
+    add_unfinished(path);
+  }
+  crash_release();
+  errno = error;
+  return result;
+}
 
-  g_autofree char* folder = g_path_get_dirname(path);
+bool
+output_add_folder(const char* path)
+{
+  crash_hold();
+  return !note_made(path, mkdir(path, 0777));
+}
+
+bool
+output_add_link(const char* path, const char* target)
+{
+  crash_hold();
+  return !note_made(path, symlink(target, path));
+}
+
+static int
+create_temporary(Output* output)
+{
+  g_autofree char* folder = g_path_get_dirname(output->path);
   g_autofree char* name = g_build_filename(folder, ".dezip-XXXXXX", NULL);
-  const int fd = g_mkstemp_full(name, O_RDWR, 0666);
-  temporary = fd < 0 ? NULL : g_steal_pointer(&name);
-  sigprocmask(SIG_SETMASK, &before, NULL);
+  crash_hold();
+  const int fd = note_made(name, g_mkstemp_full(name, O_RDWR, 0666));
+  output->temporary = fd < 0 ? NULL : newest->path;
   return fd;
 }
 
@@ -86,7 +106,7 @@ open_temporary(Output* output, const char* path, const struct stat* old)
 
   // A link stays a link, and what it points to is replaced.
   output->path = old ? realpath(path, NULL) : g_strdup(path);
-  const int fd = output->path ? create_temporary(output->path) : -1;
+  const int fd = output->path ? create_temporary(output) : -1;
   if (fd < 0) {
     return false;
   }
@@ -120,19 +140,56 @@ copy(FILE* from, FILE* to)
   return !ferror(from) && !fflush(to) && !ferror(to);
 }
 
+/// Some file systems cannot sync, which is no reason to lose the work.
 static bool
-commit(Output* output)
+sync_file(FILE* file)
 {
-  if (fflush(output->stream) || ferror(output->stream)) {
+  return !fflush(file) && !ferror(file) && (!fsync(fileno(file)) || errno == EINVAL);
+}
+
+bool
+output_add_copy(const char* path, const char* source)
+{
+  struct stat status;
+  FILE* const from = stat(source, &status) ? NULL : fopen(source, "rb");
+  if (!from) {
     return false;
   }
-  if (output->pipe) {
-    return copy(output->stream, output->pipe);
-  }
 
-  // Some file systems cannot sync, which is no reason to lose the work.
-  return !output->path ||
-         ((!fsync(fileno(output->stream)) || errno == EINVAL) && !rename(temporary, output->path));
+  crash_hold();
+  const int fd = note_made(path, open(path, O_WRONLY | O_CREAT | O_EXCL, status.st_mode & 0777U));
+  FILE* const to = fd < 0 ? NULL : fdopen(fd, "wb");
+  const bool ok = to && copy(from, to) && sync_file(to);
+  const int error = errno;
+  if (to) {
+    fclose(to);
+  }
+  fclose(from);
+  errno = error;
+  return ok;
+}
+
+bool
+output_flush(const Output* output)
+{
+  return (output->temporary ? sync_file(output->stream)
+                            : !fflush(output->stream) && !ferror(output->stream)) ||
+         output_report(output, strerror(errno));
+}
+
+static bool
+commit(const Output* output)
+{
+  return (output->pipe ? copy(output->stream, output->pipe)
+                       : !output->temporary || !rename(output->temporary, output->path)) ||
+         output_report(output, strerror(errno));
+}
+
+void
+output_divert_stdout(void)
+{
+  fflush(stdout);
+  dup2(STDERR_FILENO, STDOUT_FILENO);
 }
 
 bool
@@ -164,22 +221,18 @@ output_open(Output* output, const char* path, bool must_seek)
     return output_close(output, false);
   }
 
-  dup2(STDERR_FILENO, STDOUT_FILENO);
+  output_divert_stdout();
   return true;
 }
 
 bool
 output_close(Output* output, bool is_whole)
 {
-  const bool ok =
-    is_whole && report_check_strict() && (commit(output) || output_report(output, strerror(errno)));
-  if (!ok) {
-    output_discard();
+  const bool ok = is_whole && report_check_strict() && output_flush(output) && commit(output);
+  if (output->temporary) {
+    remove_unfinished(output->temporary);
   }
 
-  char* const name = temporary;
-  temporary = NULL;
-  free(name);
   free(output->path);
   if (output->stream) {
     fclose(output->stream);
