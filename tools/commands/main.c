@@ -3,7 +3,10 @@
 // The dezip command: picks a subcommand.
 
 #include "commands/commands.h"
+#include "support/crash.h"
+#include "support/memory.h"
 #include "support/nearest.h"
+#include "support/output.h"
 #include "support/report.h"
 
 #include <errno.h>
@@ -94,7 +97,13 @@ run(int argc, char** argv)
 int
 main(int argc, char** argv)
 {
+  memory_watch(output_discard);
+  crash_guard(output_discard);
+
   const int status = run(argc, argv);
+  if (status == EXIT_FAILURE) {
+    memory_check();
+  }
   if (status == EXIT_SUCCESS && (fflush(stdout) || ferror(stdout))) {
     report_error("cannot write to standard output: %s", strerror(errno));
     return EXIT_FAILURE;

@@ -2,6 +2,8 @@
 
 #include "support/report.h"
 
+#include "support/memory.h"
+
 #include <glib.h>
 
 #include <stdarg.h>
@@ -67,6 +69,8 @@ report_check_strict(void)
 bool
 report_error(const char* format, ...)
 {
+  memory_check();
+
   va_list args;
   va_start(args, format);
   put_line(messages(), "dezip: ", format, args);
@@ -77,6 +81,8 @@ report_error(const char* format, ...)
 bool
 report_error_at(const char* file, size_t line, const char* format, ...)
 {
+  memory_check();
+
   g_autofree char* prefix =
     line ? g_strdup_printf("%s:%zu: ", file, line) : g_strdup_printf("%s: ", file);
 

@@ -33,7 +33,10 @@ report_is_strict(void);
 bool
 report_check_strict(void);
 
-/// Prints "dezip: MESSAGE" and returns false. All messages show control characters as '?'.
+/** Prints "dezip: MESSAGE" and returns false. All messages show control characters as '?'.
+
+    If memory has run out, that is the true cause of any error: it is reported instead, and the
+    command ends. */
 PRINTF_LIKE(1)
 bool
 report_error(const char* format, ...);
