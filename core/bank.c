@@ -13,7 +13,7 @@
 struct DezipBank {
   const Kernels* kernels;
   size_t n_values;
-  bool has_trains; ///< Whether a PackedTrain for each value follows the groups
+  bool has_histories; ///< Whether a History for each value follows the groups
   DezipSettings settings;
   Course course; ///< Has the settings and the rate of all, and the state of the last one unpacked
   Group groups[];
@@ -28,15 +28,15 @@ count_groups(size_t n_values)
 static void
 pack(DezipBank* bank, size_t index)
 {
-  void* const trains = bank->groups + count_groups(bank->n_values);
-  dz_pack(&bank->course, bank->groups, trains, index);
+  void* const histories = bank->groups + count_groups(bank->n_values);
+  dz_pack(&bank->course, bank->groups, histories, index);
 }
 
 static void
 unpack(const DezipBank* bank, size_t index, Course* course)
 {
-  const void* const trains = bank->groups + count_groups(bank->n_values);
-  dz_unpack(course, bank->groups, trains, index);
+  const void* const histories = bank->groups + count_groups(bank->n_values);
+  dz_unpack(course, bank->groups, histories, index);
 }
 
 /// Does for one value what a kernel does for many, and returns its share of the count.
@@ -90,7 +90,7 @@ serve(DezipBank* bank, BankJob job)
   job.n = job.n < n_there ? job.n : n_there;
 
   size_t count = 0;
-  if (mode_is_curve(bank->settings.mode)) {
+  if (mode_has_history(bank->settings.mode)) {
     for (size_t i = 0; i < job.n; ++i) {
       count += serve_value(bank, &job, i);
     }
@@ -117,25 +117,33 @@ set_goals(DezipBank* bank, size_t first, size_t n, const float* goals, bool jump
 static void
 change_rate(DezipBank* bank, double rate)
 {
-  const double old_period = bank->course.motion.period;
+  Motion* const motion = &bank->course.motion;
+  const double old_period = motion->period;
   for (size_t i = 0; i < bank->n_values; ++i) {
     Group* const group = &bank->groups[i / GROUP_SIZE];
     const size_t k = i % GROUP_SIZE;
-    group->phase[k] += group->n_frames[k] * (group->tempo[k] * old_period);
-    group->n_frames[k] = 0.0;
+    if (motion->mode == DEZIP_TRACE) {
+      motion->period = old_period;
+      unpack(bank, i, &bank->course);
+      dz_motion_set_rate(motion, rate);
+      pack(bank, i);
+    } else {
+      group->phase[k] += group->n_frames[k] * (group->tempo[k] * old_period);
+      group->n_frames[k] = 0.0;
+    }
   }
-  dz_motion_set_rate(&bank->course.motion, rate);
+  dz_motion_set_rate(motion, rate);
 }
 
 size_t
 dezip_bank_size(size_t n_values, DezipMode mode)
 {
-  const size_t train_size = mode_is_curve(mode) ? sizeof(PackedTrain) : 0;
-  if (n_values >
-      (SIZE_MAX - sizeof(DezipBank) - sizeof(Group)) / (sizeof(Group) / GROUP_SIZE + train_size)) {
+  const size_t history_size = mode_has_history(mode) ? sizeof(History) : 0;
+  if (n_values > (SIZE_MAX - sizeof(DezipBank) - sizeof(Group)) /
+                   (sizeof(Group) / GROUP_SIZE + history_size)) {
     return 0;
   }
-  return sizeof(DezipBank) + count_groups(n_values) * sizeof(Group) + n_values * train_size;
+  return sizeof(DezipBank) + count_groups(n_values) * sizeof(Group) + n_values * history_size;
 }
 
 static bool
@@ -155,11 +163,11 @@ dezip_bank_init(DezipBank* bank, size_t size, size_t n_values, DezipSettings set
   }
 
   // Writing every byte now spares a later call the faults that page them in.
-  const bool has_trains = has_room(size, n_values, DEZIP_BOUNCE);
-  memset(bank, 0, dezip_bank_size(n_values, has_trains ? DEZIP_BOUNCE : DEZIP_SMOOTHSTEP));
+  const bool has_histories = has_room(size, n_values, DEZIP_TRACE);
+  memset(bank, 0, dezip_bank_size(n_values, has_histories ? DEZIP_TRACE : DEZIP_SMOOTHSTEP));
   bank->kernels = dz_best_kernels();
   bank->n_values = n_values;
-  bank->has_trains = has_trains;
+  bank->has_histories = has_histories;
   bank->settings = checked;
   bank->course.request = (double)NAN;
   dz_course_configure(&bank->course, &checked);
@@ -174,7 +182,7 @@ dezip_bank_configure(DezipBank* bank, DezipSettings settings)
 {
   const DezipSettings old = bank->settings;
   DezipStatus status = dz_settings_merge(&bank->settings, &settings);
-  if (mode_is_curve(bank->settings.mode) && !bank->has_trains) {
+  if (mode_has_history(bank->settings.mode) && !bank->has_histories) {
     bank->settings.mode = old.mode;
     status = DEZIP_BAD_SIZE;
   }
@@ -188,7 +196,7 @@ dezip_bank_configure(DezipBank* bank, DezipSettings settings)
   for (size_t i = 0; i < bank->n_values; ++i) {
     course->scale = old_scale;
     course->motion.pace = old_pace;
-    course->motion.mode = old.mode;
+    dz_motion_set_mode(&course->motion, old.mode, 1);
     unpack(bank, i, course);
     dz_course_configure(course, &bank->settings);
     pack(bank, i);

@@ -42,6 +42,13 @@ typedef enum {
   DEZIP_BOW = 7,         ///< Pulls back, then flies to the goal
   DEZIP_ELASTIC = 8,     ///< Reaches the goal, then swings about it
   DEZIP_BOUNCE = 9,      ///< Falls to the goal, then rebounds from it
+
+  /** Joins goals back into the curve that they are samples of, such as a host's automation.
+
+      `time` is the longest gap between two goals that counts as one move. The gap is the time that
+      the caller has let pass, so keep doing that at rest. A step is half done after 6 ms and done
+      by 12 ms, whatever `time` is, unless that is 0. */
+  DEZIP_TRACE = 10,
 } DezipMode;
 
 /// How distance is measured.
@@ -183,7 +190,8 @@ typedef struct DezipBank DezipBank;
 
 /** Returns the bytes that a bank needs, or 0 if a size_t cannot hold that.
 
-    Modes 4 to 9 need more than modes 0 to 3. A bank with room for any of them can take all ten. */
+    Modes 4 to 10 need more than modes 0 to 3. A bank with room for one of them can take any mode.
+ */
 DEZIP_API size_t
 dezip_bank_size(size_t n_values, DezipMode mode);
 

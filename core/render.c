@@ -27,15 +27,15 @@ render_spans(Smoother* self, double rate, float* out, uint32_t n_frames)
   while (has_rate && n_frames && motion_is_moving(motion)) {
     if (span->index == span->length) {
       if (motion_phase_after(motion, 1.0) >= PHASE_END) {
-        // The segment ends within this frame. A train has many, so its next fit takes the frame.
+        // The segment ends within this frame. Where there are many, the next span takes the frame.
         dz_motion_skip(motion, 1);
-        if (motion->segment.kind != SEGMENT_TRAIN) {
+        if (motion->segment.kind != SEGMENT_TRAIN && motion->segment.kind != SEGMENT_SPLINE) {
           *out++ = to_float(course_value(&self->course));
           --n_frames;
           smoother_drop_span(self);
           continue;
         }
-        motion->n_frames = -1.0;
+        motion->n_frames -= 1.0;
       }
       dz_plan_span(span, &self->course, self->kernels);
     }
@@ -56,6 +56,7 @@ render_spans(Smoother* self, double rate, float* out, uint32_t n_frames)
   }
 
   if (n_frames) {
+    motion->n_frames += has_rate ? n_frames : 0;
     self->kernels->fill(out, n_frames, to_float(course_value(&self->course)));
   }
 }
@@ -70,7 +71,7 @@ dezip_render(DezipSmoother* smoother, double rate, float* out, uint32_t n_frames
   if (n_frames - 1 < span->length - span->index && span->kind != SPAN_EXACT &&
       rate == self->course.motion.rate) {
     run_kernel(self, out, n_frames);
-  } else if (!motion_is_moving(&self->course.motion)) {
+  } else if (!motion_counts_time(&self->course.motion)) {
     self->kernels->fill(out, n_frames, to_float(self->course.goal));
   } else {
     render_spans(self, rate, out, n_frames);

@@ -47,7 +47,7 @@ dz_settings_merge(DezipSettings* settings, const DezipSettings* wanted)
     status = DEZIP_BAD_SCALE;
   }
 
-  if ((unsigned)wanted->mode <= DEZIP_BOUNCE) {
+  if ((unsigned)wanted->mode <= DEZIP_TRACE) {
     settings->mode = wanted->mode;
   } else {
     status = DEZIP_BAD_MODE;

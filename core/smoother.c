@@ -75,7 +75,7 @@ double
 dezip_skip(DezipSmoother* smoother, double rate, uint32_t n_frames)
 {
   Smoother* const self = smoother_of(smoother);
-  if (motion_is_moving(&self->course.motion) && n_frames && smoother_use_rate(self, rate)) {
+  if (motion_counts_time(&self->course.motion) && n_frames && smoother_use_rate(self, rate)) {
     dz_motion_skip(&self->course.motion, n_frames);
     smoother_drop_span(self);
   }

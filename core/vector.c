@@ -4,7 +4,7 @@
 
    - exponential, linear and slew: the motion is the distance along a straight line to the goal;
    - smoothstep: the motion's phase is that of a flight;
-   - the curves: the motion's train runs on all three axes. */
+   - the curves and trace: the motion's train or trace runs on all three axes. */
 
 #include "dezip.h"
 #include "motion/flight.h"
@@ -43,6 +43,21 @@ each_axis(double (*read)(const Train*, DezipMode, int, double), const Motion* mo
                      read(&motion->train, motion->mode, 2, u)};
 }
 
+static FlightState
+trace_state(const Motion* motion)
+{
+  const double u = motion_phase(motion);
+  double position[N_AXES];
+  double velocity[N_AXES];
+  for (int i = 0; i < N_AXES; ++i) {
+    const Segment spline = trace_segment(&motion->trace.axes[i]);
+    position[i] = spline_position(&spline, u);
+    velocity[i] = spline_slope(&spline, u) * spline.tempo;
+  }
+  return (FlightState){.position = {position[0], position[1], position[2]},
+                       .velocity = {velocity[0], velocity[1], velocity[2]}};
+}
+
 /// Leaves out the velocity of a train, which no plan needs.
 static FlightState
 current_state(const Vector* self)
@@ -54,6 +69,9 @@ current_state(const Vector* self)
   }
   if (motion->mode == DEZIP_SMOOTHSTEP) {
     return dz_flight_state(&self->flight, motion_phase(motion), motion->segment.tempo);
+  }
+  if (motion->mode == DEZIP_TRACE) {
+    return trace_state(motion);
   }
   if (mode_is_curve(motion->mode)) {
     return (FlightState){.position = each_axis(dz_train_position, motion)};
@@ -105,7 +123,7 @@ plan(Vector* self, FlightState state, bool is_nudge)
   Motion* const motion = &self->motion;
   const DezipVec3 way = vec3_minus(self->goal, state.position);
   const double distance = vec3_length(way);
-  const bool is_straight = motion->mode != DEZIP_SMOOTHSTEP && !mode_is_curve(motion->mode);
+  const bool is_straight = motion->mode != DEZIP_SMOOTHSTEP && !mode_has_history(motion->mode);
 
   if (motion->pace.time[0] == 0.0 ||
       (distance < NO_DISTANCE && (is_straight || !motion_is_moving(motion)))) {
@@ -117,6 +135,10 @@ plan(Vector* self, FlightState state, bool is_nudge)
     dz_motion_start(motion, along, distance);
   } else if (motion->mode == DEZIP_SMOOTHSTEP) {
     plan_flight(self, state, is_nudge);
+  } else if (motion->mode == DEZIP_TRACE) {
+    dz_motion_trace(motion,
+                    (const double[N_AXES]){state.position.x, state.position.y, state.position.z},
+                    (const double[N_AXES]){self->goal.x, self->goal.y, self->goal.z}, false);
   } else {
     plan_vector_train(self, state.position);
   }
@@ -160,13 +182,16 @@ dezip_vector_configure(DezipVectorSmoother* smoother, DezipSettings settings)
   const DezipVec3 position = current_state(self).position;
   const bool is_new_mode = self->settings.mode != motion->mode;
   if (is_new_mode) {
-    dz_motion_rest(motion, 0.0);
-    motion->mode = self->settings.mode;
+    dz_motion_set_mode(motion, self->settings.mode, N_AXES);
   }
 
   dz_motion_set_times(motion, self->settings.time, self->settings.time);
   if (dz_motion_set_range(motion, self->settings.range, 1.0)) {
-    plan(self, current_state(self), true);
+    if (motion->mode == DEZIP_TRACE) {
+      dz_motion_replan(motion);
+    } else {
+      plan(self, current_state(self), true);
+    }
   } else if (is_new_mode) {
     plan(self, (FlightState){.position = position}, false);
   }

@@ -32,6 +32,11 @@ circle_origin(const Course* course)
 {
   const Motion* const motion = &course->motion;
 
+  // The goals of a trace are samples of one curve, however far behind them it is.
+  if (motion->mode == DEZIP_TRACE) {
+    return motion->goal;
+  }
+
   // A curve may be swinging far out, and a nudge to its goal must not send it the other way round.
   const double turn = course->scale.maximum - course->scale.minimum;
   if (mode_is_curve(motion->mode) &&
@@ -53,7 +58,7 @@ include_goal(Course* course, double goal_position)
 static NEVER_INLINE void
 start_from(Course* course, double value, double velocity)
 {
-  const bool overshoots = course->motion.mode >= DEZIP_BOW;
+  const bool overshoots = mode_overshoots(course->motion.mode);
   course->lowest = overshoots ? -(double)INFINITY : value;
   course->highest = overshoots ? (double)INFINITY : value;
 
@@ -126,7 +131,9 @@ dz_course_configure(Course* course, const DezipSettings* settings)
   const bool same_limits = scale.minimum == old.minimum && scale.maximum == old.maximum;
   const bool same_positions =
     scale.kind == old.kind && (same_limits || scale.kind != DEZIP_SCALE_CIRCULAR);
-  const bool goes_on = motion_is_moving(motion) && settings->mode == motion->mode &&
+  // A trace may be at rest between two goals of one move.
+  const bool pauses = motion_counts_time(motion) && same_limits && !isnan(course->request);
+  const bool goes_on = (motion_is_moving(motion) || pauses) && settings->mode == motion->mode &&
                        same_positions && (same_limits || course_value(course) == value);
   if (goes_on) {
     apply_pace(course, settings);
@@ -135,8 +142,7 @@ dz_course_configure(Course* course, const DezipSettings* settings)
   }
 
   const double velocity = same_positions && same_limits ? dz_motion_state(motion).velocity : 0.0;
-  dz_motion_rest(motion, 0.0);
-  motion->mode = settings->mode;
+  dz_motion_set_mode(motion, settings->mode, 1);
   apply_pace(course, settings);
   if (!isnan(course->request)) {
     course->goal = scale_value(&scale, course->request);

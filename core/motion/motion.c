@@ -6,6 +6,26 @@
 #include "motion/linear.h"
 #include "motion/smoothstep.h"
 
+#include <string.h>
+
+/// Moves the counted frames into the phase, so that their length or the tempo may change.
+static inline void
+fold_frames(Motion* motion)
+{
+  const double phase = motion_phase(motion);
+  if (motion->mode == DEZIP_TRACE) {
+    // At rest the cells start afresh, so that a step has the same curve whenever it comes.
+    TraceTiming* const timing = &motion->trace.timing;
+    trace_rewind(&motion->trace,
+                 motion_is_moving(motion)
+                   ? timing->cell
+                   : timing->origin + motion->n_frames * (TRACE_TEMPO * motion->period));
+    timing->origin = phase;
+  }
+  motion->phase = phase;
+  motion->n_frames = 0.0;
+}
+
 // Planning
 
 static void
@@ -20,6 +40,52 @@ dz_motion_rest(Motion* motion, double position)
 {
   motion->goal = position;
   motion_begin(motion, (Segment){.kind = SEGMENT_REST});
+  if (motion->mode == DEZIP_TRACE) {
+    motion->trace.timing = (TraceTiming){.n_axes = motion->trace.timing.n_axes};
+  }
+}
+
+void
+dz_motion_set_mode(Motion* motion, DezipMode mode, int n_axes)
+{
+  _Static_assert(sizeof(Trace) >= sizeof(Train), "clearing the trace clears the train");
+  dz_motion_rest(motion, 0.0);
+  memset(&motion->trace, 0, sizeof(motion->trace));
+  motion->mode = mode;
+  if (mode == DEZIP_TRACE) {
+    motion->trace.timing.n_axes = n_axes;
+  }
+}
+
+void
+dz_motion_trace(Motion* motion, const double* position, const double* goal, bool falling)
+{
+  const double time = motion->pace.time[falling];
+  if (time == 0.0) {
+    dz_motion_rest(motion, goal[0]);
+    return;
+  }
+
+  fold_frames(motion);
+  if (!motion_is_moving(motion)) {
+    dz_trace_fill(&motion->trace, position);
+    motion_begin(motion, trace_segment(&motion->trace.axes[0]));
+  }
+  motion->goal = goal[0];
+  motion->trace.timing.falling = falling;
+  dz_trace_join(&motion->trace, goal, time, motion->pace.range);
+}
+
+static void
+retime_trace(Motion* motion)
+{
+  const double time = motion->pace.time[motion->trace.timing.falling];
+  if (time == 0.0) {
+    dz_motion_rest(motion, motion->goal);
+  } else {
+    fold_frames(motion);
+    dz_trace_retime(&motion->trace, time, motion->pace.range);
+  }
 }
 
 static ALWAYS_INLINE void
@@ -46,6 +112,10 @@ start_in_mode(Motion* motion, DezipMode mode, MotionState state, double goal)
     break;
   case DEZIP_SLEW:
     motion_begin(motion, slew_plan(pace, state, goal));
+    break;
+  case DEZIP_TRACE:
+    dz_motion_trace(motion, (const double[N_AXES]){state.position}, (const double[N_AXES]){goal},
+                    goal < state.position);
     break;
   default:
     dz_train_clear(&motion->train, (const double[N_AXES]){state.position});
@@ -111,6 +181,10 @@ dz_motion_retarget(Motion* motion, double goal)
     start_in_mode(motion, DEZIP_EXPONENTIAL, state_at_rest(position), goal);
   } else if (segment->kind == SEGMENT_LINE) {
     start_in_mode(motion, motion->mode, line_state(segment, u), goal);
+  } else if (segment->kind == SEGMENT_SPLINE) {
+    // The present segment is made of finished cells, which no goal can change.
+    dz_motion_trace(motion, NULL, (const double[N_AXES]){goal}, goal < motion->goal);
+    return !motion_is_moving(motion);
   } else {
     return retarget_train(motion, goal);
   }
@@ -122,20 +196,14 @@ dz_motion_replan(Motion* motion)
 {
   if (motion->segment.kind == SEGMENT_TRAIN) {
     plan_train(motion, motion_phase(motion));
+  } else if (motion->segment.kind == SEGMENT_SPLINE) {
+    retime_trace(motion);
   } else {
     dz_motion_start(motion, dz_motion_state(motion), motion->goal);
   }
 }
 
 // Settings
-
-/// Moves the counted frames into the phase, so that their length or the tempo may change.
-static void
-fold_frames(Motion* motion)
-{
-  motion->phase = motion_phase(motion);
-  motion->n_frames = 0.0;
-}
 
 void
 dz_motion_set_times(Motion* motion, double rise_time, double fall_time)
@@ -157,7 +225,8 @@ dz_motion_set_times(Motion* motion, double rise_time, double fall_time)
   // A segment that turns moves both ways, so it can keep its shape only if both times scale alike.
   const double time = pace->time[segment->falling];
   const bool turns = segment->kind == SEGMENT_CUBIC && cubic_turns(segment);
-  if (time == 0.0 || (turns && rise_time * old.time[1] != fall_time * old.time[0])) {
+  if (time == 0.0 || segment->kind == SEGMENT_SPLINE ||
+      (turns && rise_time * old.time[1] != fall_time * old.time[0])) {
     dz_motion_replan(motion);
   } else if (time != old.time[segment->falling]) {
     fold_frames(motion);
@@ -204,10 +273,57 @@ settle(Motion* motion, double phase)
   motion->n_frames = 0.0;
 }
 
+/** Takes a trace to the cell that it has reached.
+
+    Its frames are counted on from one cell to the next, and on into the rest. */
+static void
+settle_trace(Motion* motion)
+{
+  Trace* const trace = &motion->trace;
+  const double n_frames = motion->n_frames;
+  const double elapsed = n_frames * motion_phase_per_frame(motion);
+
+  // The estimate may be short; the test that ends a segment has the last word.
+  double cell = trace->timing.cell + 1.0;
+  if (motion->phase + elapsed >= 3.0) {
+    cell = floor(trace->timing.origin + elapsed) - 1.0;
+  }
+  while (!trace_has_arrived(trace, cell) && (trace->timing.origin - cell) + elapsed >= PHASE_END) {
+    ++cell;
+  }
+
+  if (trace_has_arrived(trace, cell)) {
+    motion_begin(motion, (Segment){.kind = SEGMENT_REST});
+  } else {
+    dz_trace_enter(trace, cell);
+    motion_begin(motion, trace_segment(&trace->axes[0]));
+    motion->phase = trace->timing.origin - cell;
+  }
+  motion->n_frames = n_frames;
+}
+
+static void
+advance_trace(Motion* motion, double seconds)
+{
+  fold_frames(motion);
+  motion->trace.timing.origin += lesser(seconds, DEZIP_MAX_VALUE) * TRACE_TEMPO;
+  if (motion_is_moving(motion)) {
+    motion->phase = motion->trace.timing.origin;
+    if (motion->phase >= PHASE_END) {
+      settle_trace(motion);
+    }
+  }
+}
+
 void
 dz_motion_advance(Motion* motion, double seconds)
 {
-  if (is_finite_and_positive(seconds)) {
+  if (!is_finite_and_positive(seconds)) {
+    return;
+  }
+  if (motion->mode == DEZIP_TRACE) {
+    advance_trace(motion, seconds);
+  } else {
     settle(motion, motion_phase(motion) + seconds * motion->segment.tempo);
   }
 }
@@ -236,6 +352,11 @@ dz_motion_skip(Motion* motion, uint32_t n_frames)
 {
   // Each segment ends on the frame on which it would have ended one frame at a time.
   while (n_frames && motion_phase_after(motion, n_frames) >= PHASE_END) {
+    if (motion->segment.kind == SEGMENT_SPLINE) {
+      motion->n_frames += n_frames;
+      settle_trace(motion);
+      return;
+    }
     if (motion->segment.kind != SEGMENT_TRAIN && motion->segment.end == motion->goal) {
       dz_motion_rest(motion, motion->goal);
       return;
@@ -263,6 +384,8 @@ dz_motion_position(const Motion* motion, double u)
     return u > 0.0 ? decay_position(segment, decay_share(u)) : segment->start;
   case SEGMENT_TRAIN:
     return dz_train_position(&motion->train, motion->mode, 0, u);
+  case SEGMENT_SPLINE:
+    return spline_position(segment, u);
   default:
     return motion->goal;
   }
@@ -286,6 +409,8 @@ dz_motion_state(const Motion* motion)
     state.velocity = (segment->end - state.position) * DECAY_EXPONENT * segment->tempo;
   } else if (segment->kind == SEGMENT_TRAIN) {
     state.velocity = dz_train_slope(&motion->train, motion->mode, 0, u) * segment->tempo;
+  } else if (segment->kind == SEGMENT_SPLINE) {
+    state.velocity = spline_slope(segment, u) * segment->tempo;
   }
   return state;
 }

@@ -10,6 +10,7 @@
 
 #include "dezip.h"
 #include "motion/segment.h"
+#include "motion/trace.h"
 #include "motion/train.h"
 
 typedef struct {
@@ -21,21 +22,46 @@ typedef struct {
   DezipMode mode;
   double goal;
   Pace pace;
-  double recalled_phase; ///< Where a new goal last met a decay,
-  double recalled_share; ///< and what was left of it there
-  Train train;
+  union { // By mode
+    struct {
+      double recalled_phase; ///< Where a new goal last met a decay,
+      double recalled_share; ///< and what was left of it there
+    };
+    Train train;
+    Trace trace;
+  };
 } Motion;
 
 static inline bool
 mode_is_curve(DezipMode mode)
 {
-  return mode >= DEZIP_ACCELERATE;
+  return mode >= DEZIP_ACCELERATE && mode <= DEZIP_BOUNCE;
+}
+
+/// Whether a move depends on earlier goals, and so has more state than its segment.
+static inline bool
+mode_has_history(DezipMode mode)
+{
+  return mode_is_curve(mode) || mode == DEZIP_TRACE;
+}
+
+static inline bool
+mode_overshoots(DezipMode mode)
+{
+  return mode == DEZIP_BOW || mode == DEZIP_ELASTIC || mode == DEZIP_BOUNCE;
 }
 
 static inline bool
 motion_is_moving(const Motion* motion)
 {
   return motion->segment.kind != SEGMENT_REST;
+}
+
+/// Whether passing time changes anything. At rest, a trace measures the gap to the next goal.
+static inline bool
+motion_counts_time(const Motion* motion)
+{
+  return motion_is_moving(motion) || motion->mode == DEZIP_TRACE;
 }
 
 static inline double
@@ -76,6 +102,14 @@ motion_begin(Motion* motion, Segment segment)
 void
 dz_motion_rest(Motion* motion, double position);
 
+/// Rests, and forgets all of the mode before. `n_axes` is 1 or N_AXES.
+void
+dz_motion_set_mode(Motion* motion, DezipMode mode, int n_axes);
+
+/// Gives a trace a new goal, on each of its axes. `position` is read only at rest.
+void
+dz_motion_trace(Motion* motion, const double* position, const double* goal, bool falling);
+
 /// Drops the present plan and sets off from `state` for `goal`.
 void
 dz_motion_start(Motion* motion, MotionState state, double goal);
@@ -84,7 +118,7 @@ dz_motion_start(Motion* motion, MotionState state, double goal);
 bool
 dz_motion_retarget(Motion* motion, double goal);
 
-/// Plans again from where the motion is, for a new range or a new goal of the train.
+/// Plans again from where the motion is, for a new range or time.
 void
 dz_motion_replan(Motion* motion);
 

@@ -9,8 +9,6 @@ pack_train(const Course* course, PackedTrain* packed)
   packed->n_curves = train->n_curves;
   packed->falling = course->motion.segment.falling;
   packed->stride = train->stride;
-  packed->lowest = course->lowest;
-  packed->highest = course->highest;
   packed->stops[0] = train->stops[0][0];
   for (int i = 0; i < train->n_curves; ++i) {
     packed->ages[i] = train->ages[i];
@@ -25,8 +23,6 @@ unpack_train(Course* course, const PackedTrain* packed)
   train->n_curves = packed->n_curves;
   course->motion.segment.falling = packed->falling;
   train->stride = packed->stride;
-  course->lowest = packed->lowest;
-  course->highest = packed->highest;
   train->goal[0] = course->motion.goal;
   train->stops[0][0] = packed->stops[0];
   for (int i = 0; i < packed->n_curves; ++i) {
@@ -35,8 +31,36 @@ unpack_train(Course* course, const PackedTrain* packed)
   }
 }
 
+static void
+pack_history(const Course* course, History* history)
+{
+  const Motion* const motion = &course->motion;
+  history->lowest = course->lowest;
+  history->highest = course->highest;
+  if (motion->mode == DEZIP_TRACE) {
+    history->trace.timing = motion->trace.timing;
+    history->trace.axis = motion->trace.axes[0];
+  } else if (motion_is_moving(motion)) {
+    pack_train(course, &history->train);
+  }
+}
+
+static void
+unpack_history(Course* course, const History* history)
+{
+  Motion* const motion = &course->motion;
+  course->lowest = history->lowest;
+  course->highest = history->highest;
+  if (motion->mode == DEZIP_TRACE) {
+    motion->trace.timing = history->trace.timing;
+    motion->trace.axes[0] = history->trace.axis;
+  } else if (motion_is_moving(motion)) {
+    unpack_train(course, &history->train);
+  }
+}
+
 void
-dz_pack(const Course* course, Group* groups, PackedTrain* trains, size_t index)
+dz_pack(const Course* course, Group* groups, History* histories, size_t index)
 {
   const Motion* const motion = &course->motion;
   const Segment* const segment = &motion->segment;
@@ -55,8 +79,8 @@ dz_pack(const Course* course, Group* groups, PackedTrain* trains, size_t index)
   group->n_frames[k] = motion->n_frames;
   group->request[k] = (float)course->request;
   group->ends_early[k] = end == goal ? 0.0F : 1.0F;
-  if (segment->kind == SEGMENT_TRAIN) {
-    pack_train(course, &trains[index]);
+  if (mode_has_history(motion->mode)) {
+    pack_history(course, &histories[index]);
   }
 }
 
@@ -66,6 +90,9 @@ moving_kind(DezipMode mode, bool ends_early)
   if (mode_is_curve(mode)) {
     return SEGMENT_TRAIN;
   }
+  if (mode == DEZIP_TRACE) {
+    return SEGMENT_SPLINE;
+  }
   if (mode == DEZIP_SMOOTHSTEP) {
     return SEGMENT_CUBIC;
   }
@@ -73,7 +100,7 @@ moving_kind(DezipMode mode, bool ends_early)
 }
 
 void
-dz_unpack(Course* course, const Group* groups, const PackedTrain* trains, size_t index)
+dz_unpack(Course* course, const Group* groups, const History* histories, size_t index)
 {
   Motion* const motion = &course->motion;
   const Group* const group = &groups[index / GROUP_SIZE];
@@ -97,7 +124,10 @@ dz_unpack(Course* course, const Group* groups, const PackedTrain* trains, size_t
               .tangent = group->tangent[k],
               .reach = group->reach[k],
               .tempo = group->tempo[k]};
-  if (motion->segment.kind == SEGMENT_TRAIN) {
-    unpack_train(course, &trains[index]);
+  if (mode_has_history(motion->mode)) {
+    unpack_history(course, &histories[index]);
+  }
+  if (motion->segment.kind == SEGMENT_SPLINE) {
+    motion->segment = trace_segment(&motion->trace.axes[0]);
   }
 }

@@ -29,23 +29,35 @@ typedef struct {
   float ends_early[GROUP_SIZE];
 } Group;
 
-/// What a value needs besides in modes 4 to 9.
 typedef struct {
   int n_curves;
   bool falling;
   double stride;
-  double lowest;
-  double highest;
   double ages[TRAIN_MAX_CURVES];
   double stops[TRAIN_MAX_CURVES + 1];
 } PackedTrain;
 
-/// Stores a course as value `index`. `trains` is used only in modes 4 to 9.
+typedef struct {
+  TraceTiming timing;
+  TraceAxis axis;
+} PackedTrace;
+
+/// What a value needs besides in modes 4 to 10.
+typedef struct {
+  double lowest;
+  double highest;
+  union {
+    PackedTrain train;
+    PackedTrace trace;
+  };
+} History;
+
+/// Stores a course as value `index`. `histories` is used only in modes 4 to 10.
 void
-dz_pack(const Course* course, Group* groups, PackedTrain* trains, size_t index);
+dz_pack(const Course* course, Group* groups, History* histories, size_t index);
 
 /// Loads value `index` into a course that has the settings and the rate that it was packed with.
 void
-dz_unpack(Course* course, const Group* groups, const PackedTrain* trains, size_t index);
+dz_unpack(Course* course, const Group* groups, const History* histories, size_t index);
 
 #endif

@@ -16,6 +16,10 @@
 /// mean speed at which it peaks at V is over 0.47 V, which is 0.7 of a range per adjust time.
 #define SMOOTHSTEP_NEAR 0.7
 
+enum {
+  N_AXES = 3, ///< Of a vector. A scalar uses the first and leaves the others at 0.
+};
+
 /// How fast to move. The arrays are indexed by `falling`.
 typedef struct {
   double time[2];     ///< Adjust time in seconds, or 0 for immediate
@@ -30,6 +34,7 @@ typedef enum {
   SEGMENT_CUBIC,
   SEGMENT_DECAY,
   SEGMENT_TRAIN,
+  SEGMENT_SPLINE,
 } SegmentKind;
 
 /// A smooth stretch of motion, as a closed form of a phase `u` that runs from 0 to 1.
@@ -38,9 +43,12 @@ typedef struct {
   bool falling;   ///< Which adjust time set its tempo
   double start;   ///< Position at u = 0
   double end;     ///< Position at u = 1
-  double tangent; ///< Of a cubic: d position / du at u = 0
-  double reach;   ///< Of a cubic: how far it may go in the direction of `tangent`
-  double tempo;   ///< du/dt, per second
+  double tangent; ///< Of a cubic or a spline: d position / du at u = 0
+  union {
+    double reach;       ///< Of a cubic: how far it may go in the direction of `tangent`
+    double end_tangent; ///< Of a spline: d position / du at u = 1
+  };
+  double tempo; ///< du/dt, per second
 } Segment;
 
 /// Where a motion is, and what it has committed to.

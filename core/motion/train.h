@@ -16,7 +16,6 @@
 
 enum {
   TRAIN_MAX_CURVES = 8,
-  N_AXES = 3, ///< A scalar uses the first and leaves the others at 0
 };
 
 typedef struct {

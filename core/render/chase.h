@@ -27,7 +27,7 @@ typedef struct {
 static inline bool
 course_can_chase(const Course* course)
 {
-  return !mode_is_curve(course->motion.mode) && course->scale.kind == DEZIP_SCALE_LINEAR;
+  return !mode_has_history(course->motion.mode) && course->scale.kind == DEZIP_SCALE_LINEAR;
 }
 
 /// Takes frames for as long as each brings a new goal, and returns how many those were.

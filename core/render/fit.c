@@ -246,8 +246,12 @@ static double
 move_size(const Course* course)
 {
   const Motion* const motion = &course->motion;
-  const double size = motion->segment.kind == SEGMENT_TRAIN ? dz_train_size(&motion->train)
-                                                            : segment_size(&motion->segment);
+  double size = segment_size(&motion->segment);
+  if (motion->segment.kind == SEGMENT_TRAIN) {
+    size = dz_train_size(&motion->train);
+  } else if (motion->segment.kind == SEGMENT_SPLINE) {
+    size = greater(size, fabs(motion->goal - motion->trace.axes[0].means[0]));
+  }
 
   // A logarithmic move is held to its present level, however many octaves it covers.
   return course->scale.kind == DEZIP_SCALE_LOGARITHMIC ? lesser(size, 1.0) : size;

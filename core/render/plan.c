@@ -2,7 +2,8 @@
 
 /* Turns the next stretch of a motion, which is in double, into a span for the float kernels.
 
-   On the linear scale, modes 0 to 3 are a cubic or a decay already. Anything else is fitted. */
+   On the linear scale, modes 0 to 3 and 10 are a cubic or a decay already. Anything else is fitted.
+ */
 
 #include "render/plan.h"
 
@@ -100,6 +101,28 @@ plan_cubic(Span* span, const Course* course)
                     n_clear >= MIN_CLEAR_LENGTH && is_inside(course, low, high), n_clear);
 }
 
+/// A spline's segments are short, so one span takes the rest of each, and always clamps.
+static ALWAYS_INLINE void
+plan_spline(Span* span, const Course* course)
+{
+  const Segment* const spline = &course->motion.segment;
+  const double h = motion_phase_per_frame(&course->motion);
+  span->length = dz_motion_frames_left(&course->motion, SPAN_MAX_LENGTH);
+  if (h > 1.0 || course->highest - course->lowest < SPAN_MIN_SIZE ||
+      greater(course->highest, -course->lowest) > SPAN_MAX_LEVEL) {
+    return;
+  }
+
+  const double u = motion_phase_after(&course->motion, 1.0);
+  const SplineTerms terms = spline_terms(spline);
+  span->kind = SPAN_CLAMPED_CUBIC;
+  span_set_base(span, spline_position(spline, u));
+  span->c[1] = to_term(spline_slope(spline, u) * h);
+  span->c[2] = to_term((terms.square + terms.cube * (3.0 * u)) * (h * h));
+  span->c[3] = to_term(terms.cube * (h * h * h));
+  span_set_bounds(span, course, 0.0);
+}
+
 static void
 plan_decay(Span* span, const Course* course)
 {
@@ -138,6 +161,8 @@ dz_plan_span(Span* span, const Course* course, const Kernels* kernels)
 
   if (course->scale.kind != DEZIP_SCALE_LINEAR || segment->kind == SEGMENT_TRAIN) {
     dz_plan_fit(span, course, kernels);
+  } else if (segment->kind == SEGMENT_SPLINE) {
+    plan_spline(span, course);
   } else if (!suits_floats(segment)) {
     span->length = dz_motion_frames_left(motion, SPAN_MAX_LENGTH);
   } else if (segment->kind == SEGMENT_DECAY) {

@@ -51,7 +51,7 @@ controls_update(Controls* controls)
 
   controls->enabled = control_port_is_on(&ports[CONTROL_ENABLED]);
   controls->settings = (DezipSettings){
-    .mode = (DezipMode)control_port_choice(&ports[CONTROL_MODE], 0, DEZIP_BOUNCE),
+    .mode = (DezipMode)control_port_choice(&ports[CONTROL_MODE], 0, DEZIP_TRACE),
     .scale = (DezipScale)control_port_choice(&ports[CONTROL_SCALE], 0, DEZIP_SCALE_CIRCULAR),
     .time = to_seconds(ports[CONTROL_TIME].value, controls->rate),
     .range = (double)ports[CONTROL_RANGE].value,

@@ -107,7 +107,7 @@ START_TEST(the_status_names_what_was_ignored)
     DezipStatus status;
     const char* word;
   } cases[] = {
-    {{.mode = (DezipMode)10}, DEZIP_BAD_MODE, "mode"},
+    {{.mode = (DezipMode)11}, DEZIP_BAD_MODE, "mode"},
     {{.scale = (DezipScale)-1}, DEZIP_BAD_SCALE, "scale"},
     {{.time = NAN}, DEZIP_BAD_TIME, "time"},
     {{.fall_time = INFINITY}, DEZIP_BAD_TIME, "fall time"},

@@ -113,17 +113,16 @@ END_TEST
 
 START_TEST(modes_and_scales_are_labelled)
 {
-  static const char* const labels[][10] = {{"Smoothstep", "Exponential", "Linear", "Slew",
+  static const char* const labels[][11] = {{"Smoothstep", "Exponential", "Linear", "Slew",
                                             "Accelerate", "Decelerate", "Gravity", "Bow", "Elastic",
-                                            "Bounce"},
+                                            "Bounce", "Trace"},
                                            {"Linear", "Logarithmic", "Circular"}};
   Rig* const rig = rig_new(scalar_uris[0], 48000.0, NULL);
   const LilvPort* const port =
     lilv_plugin_get_port_by_index(rig->plugin, _i ? CONTROL_SCALE : CONTROL_MODE);
 
   LilvScalePoints* const points = lilv_port_get_scale_points(rig->plugin, port);
-  ck_assert_uint_eq(lilv_scale_points_size(points),
-                    (_i ? DEZIP_SCALE_CIRCULAR : DEZIP_BOUNCE) + 1U);
+  ck_assert_uint_eq(lilv_scale_points_size(points), (_i ? DEZIP_SCALE_CIRCULAR : DEZIP_TRACE) + 1U);
   LILV_FOREACH(scale_points, i, points)
   {
     const LilvScalePoint* const point = lilv_scale_points_get(points, i);

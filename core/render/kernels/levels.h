@@ -49,6 +49,10 @@ segment_positions(const Segment* segment, Doubles u)
   if (segment->kind == SEGMENT_CUBIC) {
     return cubic_positions(start, end - start, doubles_set(segment->tangent), u);
   }
+  if (segment->kind == SEGMENT_SPLINE) {
+    const SplineTerms terms = spline_terms(segment);
+    return start + u * (segment->tangent + u * (terms.square + u * terms.cube));
+  }
   return segment->kind == SEGMENT_DECAY ? end + (start - end) * decay_shares(u)
                                         : start + (end - start) * u;
 }

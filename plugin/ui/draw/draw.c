@@ -10,7 +10,7 @@
 
 /// Why a user would pick each mode, by its number
 static const char* const mode_help[] = {
-  "The only curve whose speed never jumps: for zipper noise, faders and cameras.",
+  "A glide whose speed never jumps: for faders, knobs and cameras.",
   "The feel of an analogue lag. It is 99% done after Time.",
   "A straight line that takes the same time for a step of any size.",
   "A constant speed of one Range per Time, so a smaller step is over sooner.",
@@ -20,9 +20,10 @@ static const char* const mode_help[] = {
   "Pulls back by a sixth of the step, then flies to the goal.",
   "A spring: passes the goal by a third of the step, and rings.",
   "A drop onto a floor, with four hops.",
+  "Follows automation closely: it joins values that are up to Time apart, and a step takes 12 ms.",
 };
 
-_Static_assert(sizeof(mode_help) / sizeof(mode_help[0]) == DEZIP_BOUNCE + 1, "one for each mode");
+_Static_assert(sizeof(mode_help) / sizeof(mode_help[0]) == DEZIP_TRACE + 1, "one for each mode");
 
 static void
 draw_header(cairo_t* cr, const Form* form)
@@ -82,7 +83,7 @@ draw_help(cairo_t* cr, const Editor* editor)
       const bool is_pointed_at = !follows_keys && pointer->hovered_option >= 0;
       const int mode = is_pointed_at ? pointer->hovered_option : widget_option(widget);
       name = widget->labels[mode].label;
-      text = mode <= DEZIP_BOUNCE ? mode_help[mode] : text;
+      text = mode <= DEZIP_TRACE ? mode_help[mode] : text;
     }
     const TextStyle style = {11.0, COLOUR_LABEL, ALIGN_LEFT, true};
     rect_cut_left(&area, pen_text(cr, area, style, name) + 10.0);

@@ -17,15 +17,25 @@ def promised(release):
     return (release / "promises.tsv").read_text().splitlines()
 
 
+def parts(line):
+    """Splits a promise so that a new mode breaks none: each number keeps its name."""
+    kind, uri, *rest = line.split("\t")
+    if kind == "modes":
+        return [(kind, uri, mode) for mode in rest]
+    is_mode = kind == "port" and rest[1] == "mode"
+    return [(kind, uri, *(word for word in rest if not (is_mode and word.startswith("maximum="))))]
+
+
 class Releases(unittest.TestCase):
     def setUp(self):
         self.assertTrue(RELEASES)
         self.folder = scratch(self.addCleanup)
 
     def test_ports_modes_presets_and_options_stand(self):
-        now = set(promises(BUILD))
+        now = {part for line in promises(BUILD) for part in parts(line)}
         for release in RELEASES:
-            self.assertEqual([line for line in promised(release) if line not in now], [])
+            then = {part for line in promised(release) for part in parts(line)}
+            self.assertEqual(sorted(then - now), [])
 
     def test_later_ports_are_optional_and_raise_the_minor_version(self):
         graph = read_bundle(BUILD / "lv2/dezip.lv2")
