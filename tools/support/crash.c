@@ -2,6 +2,7 @@
 
 #include "support/crash.h"
 
+#include "support/memory.h"
 #include "support/report.h"
 
 #include <glib.h>
@@ -59,6 +60,9 @@ on_signal(int number)
 {
   for (size_t i = 0; i < G_N_ELEMENTS(signals); ++i) {
     if (signals[i].number == number) {
+      if (signals[i].crash && !is_forgiven) {
+        memory_check(); // Some libraries crash when an allocation fails
+      }
       finish(signals[i].crash);
       sigaction(number, &old_actions[i], NULL);
       raise(number);
