@@ -24,6 +24,9 @@ int
 migrate_command(int argc, char** argv);
 
 int
+compare_command(int argc, char** argv);
+
+int
 list_command(int argc, char** argv);
 
 #endif

@@ -27,6 +27,7 @@ static const Command commands[] = {
   {"wrap", wrap_command, "make a copy of a plugin whose controls are smoothed, for any host"},
   {"unwrap", unwrap_command, "remove a plugin that wrap made"},
   {"migrate", migrate_command, "move an Ardour project to smoothed plugins, or back"},
+  {"compare", compare_command, "say whether two audio files are the same music"},
   {"list", list_command, "list the installed plugins, and whether each can be wrapped"},
   {0},
 };

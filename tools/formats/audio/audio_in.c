@@ -8,6 +8,7 @@
 #include "support/report.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 enum {
@@ -301,6 +302,30 @@ check_end(AudioIn* in)
   return true;
 }
 
+/** One NaN would stay in a filter's state, and silence all that follows. So would a number whose
+    square overflows a float. Sound stays far below `most`, even on the scale of 32-bit integers. */
+static void
+mend_samples(AudioIn* in, float* samples, size_t n_samples)
+{
+  static const float most = 1e10F;
+
+  const bool has_warned = in->n_broken;
+  for (size_t i = 0; i < n_samples; ++i) {
+    if (!(fabsf(samples[i]) <= most)) {
+      samples[i] = 0.0F;
+      in->first_broken =
+        in->n_broken++ ? in->first_broken : in->n_read + i / (size_t)in->info.channels;
+    }
+  }
+  if (in->n_broken && !has_warned) {
+    report_warning("%s: at %.3f s, %" PRIu64
+                   " %s NaN, infinite or over +200 dBFS; all such samples "
+                   "are read as 0",
+                   in->name, (double)in->first_broken / in->info.samplerate, in->n_broken,
+                   in->n_broken > 1 ? "samples were" : "sample was");
+  }
+}
+
 bool
 audio_in_read(AudioIn* in, float* frames, uint32_t n_frames)
 {
@@ -311,6 +336,9 @@ audio_in_read(AudioIn* in, float* frames, uint32_t n_frames)
   }
 
   const size_t n_channels = (size_t)in->info.channels;
+  if (!audio_format_bits(in->info.format)) {
+    mend_samples(in, frames, (size_t)n_decoded * n_channels);
+  }
   if (in->order.n_channels) {
     reorder(&in->order, frames, n_channels, frames, (size_t)n_decoded);
   }

@@ -20,6 +20,8 @@ typedef struct {
   SF_INFO info;        ///< Its rate, its channels, and its format, which is 0 for silence
   uint64_t n_expected; ///< Frames, or 0 if that is not known
   uint64_t n_read;
+  uint64_t n_broken;     ///< Samples that were NaN, infinite or huge, and were read as 0
+  uint64_t first_broken; ///< The frame of the first
   bool is_done;
 
   Speakers speakers;

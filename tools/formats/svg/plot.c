@@ -5,6 +5,8 @@
 #include "formats/svg/axis.h"
 #include "formats/svg/style.h"
 
+#include <glib.h>
+
 #include <assert.h>
 #include <math.h>
 #include <stdbool.h>
@@ -22,6 +24,7 @@ enum {
 
 enum {
   MAX_COLUMNS = 5,
+  MAX_CAPTION = 50, ///< Characters
 };
 
 static const double overrun = 1.04;  ///< The time axis goes on a little, to show the rest
@@ -125,7 +128,8 @@ put_axes(FILE* stream, const Axis* x, const Axis* y, bool labels_values)
 static void
 put_trace(FILE* stream, Trace* trace, const Axis* x, const Axis* y, const char* style)
 {
-  trace_simplify(trace, tolerance * x->high / x->end, tolerance * (y->high - y->low) / y->start);
+  trace_simplify(trace, tolerance * (x->high - x->low) / x->end,
+                 tolerance * (y->high - y->low) / y->start);
   fprintf(stream, "<polyline %s points=\"", style);
   for (size_t i = 0; i < trace->n_vertices; ++i) {
     fprintf(stream, "%s%g,%g", i ? " " : "", to_tenths(axis_place(x, trace->vertices[i].x)),
@@ -139,15 +143,40 @@ static const char input_style[] =
 static const char output_style[] =
   "class=\"output\" fill=\"none\" stroke=\"" SVG_OUTPUT_COLOUR "\" stroke-width=\"2.25\"";
 
+/// Each mark is at least two pixels wide, and those that touch are joined.
 static void
-put_panel(FILE* stream, const Plot* plot, const Grid* grid, size_t index)
+put_marks(FILE* stream, const PlotMark* marks, size_t n_marks, const Axis* x, const Axis* y)
+{
+  for (size_t i = 0; i < n_marks;) {
+    const double left = axis_place(x, marks[i].start) - 1.0;
+    double right = left;
+    for (; i < n_marks && axis_place(x, marks[i].start) - 1.0 <= right; ++i) {
+      right = axis_place(x, marks[i].end) + 1.0;
+    }
+    if (right > 0.0 && left < x->end) {
+      fprintf(stream,
+              "<path class=\"mark\" fill=\"" SVG_MARK_COLOUR "\" fill-opacity=\".3\" "
+              "d=\"M%g 0H%gV%gH%gz\"/>\n",
+              to_tenths(fmax(left, 0.0)), to_tenths(fmin(right, x->end)), y->start,
+              to_tenths(fmax(left, 0.0)));
+    }
+  }
+}
+
+static void
+put_panel(FILE* stream,
+          const Plot* plot,
+          const Grid* grid,
+          size_t index,
+          const PlotMark* marks,
+          size_t n_marks)
 {
   PlotPanel* const panel = &plot->panels[index];
   const size_t place = index % plot->n_compared;
   const size_t row = index / plot->n_compared * grid->n_rows + place / grid->n_columns;
   const size_t column = place % grid->n_columns;
   const Axis x =
-    axis_new(0.0, plot->seconds * overrun, 0.0, grid->width, grid->n_columns > 2 ? 34.0 : 56.0);
+    axis_new(panel->start, panel->end, 0.0, grid->width, grid->n_columns > 2 ? 34.0 : 56.0);
   const Axis y = value_axis(plot, index, grid->height);
 
   fprintf(stream, "<g transform=\"translate(%g %g)\">\n<text y=\"-7\" font-weight=\"600\">",
@@ -155,31 +184,51 @@ put_panel(FILE* stream, const Plot* plot, const Grid* grid, size_t index)
   svg_put_text(stream, panel->title, grid->width);
   fputs("</text>\n", stream);
   put_axes(stream, &x, &y, column == 0);
+  put_marks(stream, marks, n_marks, &x, &y);
   put_trace(stream, &panel->input, &x, &y, input_style);
   put_trace(stream, &panel->output, &x, &y, output_style);
   fputs("</g>\n", stream);
 }
 
-static void
-put_legend(FILE* stream, const char* caption)
+static size_t
+caption_width(const char* caption)
 {
-  const size_t x = SVG_WIDTH - 102 - strlen(caption) * SVG_CHARACTER_WIDTH;
-  fprintf(stream,
-          "<g transform=\"translate(%zu 14)\">\n"
-          "<path %s d=\"M0 -4h20\"/><text x=\"26\">input</text>\n"
-          "<path %s d=\"M76 -4h20\"/><text x=\"102\">",
-          x, input_style, output_style);
-  svg_put_text(stream, caption, SVG_WIDTH);
+  return MIN((size_t)g_utf8_strlen(caption, -1), MAX_CAPTION) * SVG_CHARACTER_WIDTH;
+}
+
+static void
+put_legend(FILE* stream, const char* input_caption, const char* caption)
+{
+  const size_t second = 41 + caption_width(input_caption);
+  fprintf(stream, "<g transform=\"translate(%zu 14)\">\n<path %s d=\"M0 -4h20\"/><text x=\"26\">",
+          SVG_WIDTH - second - 26 - MARGIN - caption_width(caption), input_style);
+  svg_put_text(stream, input_caption, (double)caption_width(input_caption));
+  fprintf(stream, "</text>\n<path %s d=\"M%zu -4h20\"/><text x=\"%zu\">", output_style, second,
+          second + 26);
+  svg_put_text(stream, caption, (double)caption_width(caption));
   fputs("</text>\n</g>\n", stream);
 }
 
 void
 plot_write(const Plot* plot, FILE* stream)
 {
+  plot_write_marked(plot, "input", NULL, 0, stream);
+}
+
+void
+plot_write_marked(const Plot* plot,
+                  const char* input_caption,
+                  const PlotMark* marks,
+                  size_t n_marks,
+                  FILE* stream)
+{
   assert(plot->n_compared);
-  for (size_t i = 0; i < plot->n_panels; ++i) {
-    trace_end_at(&plot->panels[i].input, plot->seconds * overrun);
-    trace_end_at(&plot->panels[i].output, plot->seconds * overrun);
+  for (PlotPanel* panel = plot->panels; panel < plot->panels + plot->n_panels; ++panel) {
+    if (panel->end <= 0.0) {
+      panel->end = plot->seconds * overrun;
+      trace_end_at(&panel->input, panel->end);
+      trace_end_at(&panel->output, panel->end);
+    }
   }
 
   const Grid grid = find_grid(plot, find_left(plot));
@@ -187,9 +236,9 @@ plot_write(const Plot* plot, FILE* stream)
   const double height = row_top(&grid, n_rows) - TITLE_HEIGHT + 18.0;
 
   svg_begin(stream, height, "Input and output against time");
-  put_legend(stream, plot->caption);
+  put_legend(stream, input_caption, plot->caption);
   for (size_t i = 0; i < plot->n_panels; ++i) {
-    put_panel(stream, plot, &grid, i);
+    put_panel(stream, plot, &grid, i, marks, n_marks);
   }
   fprintf(stream, "<text x=\"%g\" y=\"%g\" text-anchor=\"middle\">time (s)</text>\n</svg>\n",
           (grid.left + SVG_WIDTH - MARGIN) / 2.0, height - 5.0);

@@ -15,10 +15,16 @@ enum {
 };
 
 typedef struct {
-  char* title;  ///< Any UTF-8 without control characters
-  Trace input;  ///< Seconds and values; at least one vertex
-  Trace output; ///< Likewise
+  char* title;       ///< Any UTF-8 without control characters
+  Trace input;       ///< Seconds and values; at least one vertex
+  Trace output;      ///< Likewise
+  double start, end; ///< The seconds that it shows, or both 0 for those of the whole plot
 } PlotPanel;
+
+/// A stretch of time to shade, in seconds.
+typedef struct {
+  double start, end;
+} PlotMark;
 
 typedef struct {
   const char* caption; ///< What the legend says of the output
@@ -31,5 +37,13 @@ typedef struct {
 /// Frees the panels' titles and traces as it goes.
 void
 plot_write(const Plot* plot, FILE* stream);
+
+/// Also names the input, and shades `marks`, which are in order, in every panel.
+void
+plot_write_marked(const Plot* plot,
+                  const char* input_caption,
+                  const PlotMark* marks,
+                  size_t n_marks,
+                  FILE* stream);
 
 #endif

@@ -11,6 +11,7 @@
 #define SVG_TEXT_COLOUR "#768390"
 #define SVG_INPUT_COLOUR "#cc6b1f"
 #define SVG_OUTPUT_COLOUR "#2f81f7"
+#define SVG_MARK_COLOUR "#e5484d"
 
 #define SVG_GRID_STYLE "stroke=\"" SVG_TEXT_COLOUR "\" stroke-opacity=\".22\""
 
