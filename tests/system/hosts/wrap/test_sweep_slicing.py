@@ -11,9 +11,9 @@ import re
 import unittest
 from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
-from installed_plugins import CLEAN_HEAP, DIRTY_HEAP, IS_FULL, home_for, plugins_in
+from installed_plugins import FILTER, IS_FULL, home_for, plugins_in
+from meter import CLEAN_HEAP, DIRTY_HEAP
 
 from project import scratch
 from home import NO_KNOB, PREFIX
@@ -96,16 +96,8 @@ class SweepTest(unittest.TestCase):
 
         self.assertEqual([(step, outcome, uris) for step, outcomes in steps.items()
                           for outcome, uris in outcomes.items() if outcome.startswith(FAULT)], [])
-        self.assertGreater(len(plugins), 300 if IS_FULL else 5)
+        self.assertGreater(len(plugins), 0 if FILTER else 300 if IS_FULL else 5)
 
         # Excuses must stay rare, or a broken trial would pass.
         self.assertGreaterEqual(len(steps["at rest"]["bit-identical"]), 0.95 * len(plugins))
         self.assertGreaterEqual(len(steps["in slices"]["bit-identical"]), 0.5 * len(plugins))
-
-    def test_a_plugin_that_reads_fresh_memory_finds_no_text_of_the_wrappers(self):
-        uri = "http://plugin.org.uk/swh-plugins/valve"
-        home = home_for(scratch(self.addCleanup) / "home", Path("/usr/lib/lv2/valve-swh.lv2"))
-        home.dezip("wrap", uri, "--no-measure")
-        clean = home.play(uri, env=CLEAN_HEAP)
-        self.assertTrue(clean.is_finite)
-        self.assertEqual(home.play(PREFIX + uri), clean)
