@@ -12,15 +12,7 @@ run(LV2_Handle instance, uint32_t n_frames)
 {
   Scalar* const self = instance;
   scalar_read_all(self);
-
-  if (!self->out) {
-    scalar_skip(self, n_frames);
-  } else {
-    dezip_render(&self->smoother, self->controls.rate, self->out, n_frames);
-    if (bypass_is_fading(&self->bypass)) {
-      scalar_fade(self, self->out, n_frames);
-    }
-  }
+  scalar_render(self, self->out, n_frames);
   scalar_report(self);
 }
 

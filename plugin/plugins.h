@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: ISC
 
-// The plugins of the bundle, each defined in a file of its own.
+// The plugins of the bundle, each defined in a file or a folder of its own.
 
 #ifndef DEZIP_PLUGIN_PLUGINS_H
 #define DEZIP_PLUGIN_PLUGINS_H
@@ -15,5 +15,6 @@ extern const LV2_Descriptor gain_descriptor;
 extern const LV2_Descriptor gain_stereo_descriptor;
 extern const LV2_Descriptor midi_descriptor;
 extern const LV2_Descriptor control_midi_descriptor;
+extern const LV2_Descriptor midi_cv_descriptor;
 
 #endif

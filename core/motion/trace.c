@@ -88,15 +88,14 @@ join(Trace* trace, int n_axes, const double* goal, double seconds, double range)
   const double size = length_of(change, n_axes);
   const double gap = timing->origin - timing->goal_time;
   const double longest = seconds * (TRACE_TEMPO * (1.0 + 1e-6));
-  const bool was_step = timing->gap == 0.0;
-  const bool is_step =
-    gap > longest || size > CUT_RATIO * timing->size || (was_step && onward < 0.0);
+  const bool undoes_step = timing->gap == 0.0 && onward < 0.0 && CUT_RATIO * size > timing->size;
+  const bool is_step = gap > longest || size > CUT_RATIO * timing->size || undoes_step;
 
   // Gaps are uneven where a host splits a block or a lane has few bits. Hurrying after the short
   // one would leave a stair, so the line takes the longer of the last two.
   aim_line(trace, n_axes, goal, is_step ? 0.0 : clamp(timing->gap, gap, longest), range);
 
-  timing->size = is_step || was_step ? size : greater(size, SIZE_MEMORY * timing->size);
+  timing->size = is_step ? size : greater(size, SIZE_MEMORY * timing->size);
   timing->gap = is_step ? 0.0 : gap > 0.0 ? gap : timing->gap;
   timing->goal_time = timing->origin;
 }

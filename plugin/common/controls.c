@@ -39,6 +39,13 @@ controls_init(Controls* controls, double rate)
 }
 
 void
+controls_set_default(Controls* controls, Control control, float value)
+{
+  control_ports_init(&controls->ports[control], 1, &value);
+  controls_update(controls);
+}
+
+void
 controls_connect(Controls* controls, uint32_t port, const void* data)
 {
   control_port_connect(&controls->ports[port], data);

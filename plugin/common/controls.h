@@ -45,6 +45,10 @@ controls_accept_rate(double rate);
 void
 controls_init(Controls* controls, double rate);
 
+/// Gives a control another default. Call this before any port is connected.
+void
+controls_set_default(Controls* controls, Control control, float value);
+
 /// Connects a port below N_CONTROLS. With NULL, its last value stands. Real-time safe.
 void
 controls_connect(Controls* controls, uint32_t port, const void* data);

@@ -4,6 +4,16 @@
 
 #include <stdlib.h>
 
+void
+scalar_init(Scalar* self, double rate)
+{
+  controls_init(&self->controls, rate);
+  scalar_connect_port(self, SCALAR_RESET, NULL);
+  scalar_connect_port(self, SCALAR_MOVING, NULL);
+  scalar_connect_port(self, SCALAR_IN, NULL);
+  scalar_activate(self);
+}
+
 LV2_Handle
 scalar_instantiate(const LV2_Descriptor* descriptor,
                    double rate,
@@ -16,11 +26,7 @@ scalar_instantiate(const LV2_Descriptor* descriptor,
 
   Scalar* const self = controls_accept_rate(rate) ? calloc(1, sizeof(Scalar)) : NULL;
   if (self) {
-    controls_init(&self->controls, rate);
-    scalar_connect_port(self, SCALAR_RESET, NULL);
-    scalar_connect_port(self, SCALAR_MOVING, NULL);
-    scalar_connect_port(self, SCALAR_IN, NULL);
-    scalar_activate(self);
+    scalar_init(self, rate);
   }
   return self;
 }

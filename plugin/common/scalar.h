@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: ISC
 
-// One smoothed value with all its controls: what control, control-cv and cv have in common.
+// One smoothed value with all its controls: what control, control-cv, cv and midi-cv have in
+// common.
 
 #ifndef DEZIP_COMMON_SCALAR_H
 #define DEZIP_COMMON_SCALAR_H
@@ -32,6 +33,10 @@ typedef struct {
 } Scalar;
 
 _Static_assert(sizeof(Scalar) < 2048, "an instance takes under 2 KiB");
+
+/// Sets up a scalar that is all zeros, with no port connected. It must not move afterwards.
+void
+scalar_init(Scalar* self, double rate);
 
 // The LV2 callbacks, but for `run`.
 
@@ -93,6 +98,20 @@ scalar_skip(Scalar* self, uint32_t n_frames);
 /// Lays the fade of a bypass, if there is one, over frames that the smoother has just written.
 void
 scalar_fade(Scalar* self, float* out, uint32_t n_frames);
+
+/// Writes the next frames, or with NULL lets them pass.
+static inline void
+scalar_render(Scalar* self, float* out, uint32_t n_frames)
+{
+  if (!out) {
+    scalar_skip(self, n_frames);
+    return;
+  }
+  dezip_render(&self->smoother, self->controls.rate, out, n_frames);
+  if (bypass_is_fading(&self->bypass)) {
+    scalar_fade(self, out, n_frames);
+  }
+}
 
 static inline void
 scalar_report(Scalar* self)

@@ -8,9 +8,9 @@
 #define DEZIP_UI_EDITOR_H
 
 #include "ui/form.h"
-#include "ui/history.h"
-#include "ui/preview.h"
-#include "ui/step.h"
+#include "ui/preview/history.h"
+#include "ui/preview/preview.h"
+#include "ui/preview/step.h"
 
 #include <cairo.h>
 #include <lv2/ui/ui.h>

@@ -14,7 +14,7 @@
 #define RATE 48000.0
 
 enum {
-  N_MODES = DEZIP_BOUNCE + 1,
+  N_MODES = DEZIP_TRACE + 1,
   N = 14, ///< Whole groups, and some values over
 };
 
@@ -187,9 +187,10 @@ START_TEST(a_step_follows_its_formula_and_arrives)
     ck_assert_int_eq(dezip_bank_set_goals(bank, 0, N, goals), DEZIP_SUCCESS);
   }
 
-  const int n_steps = mode == DEZIP_EXPONENTIAL ? 240 : 60;
+  const int n_steps = mode == DEZIP_EXPONENTIAL ? 240 : mode == DEZIP_TRACE ? 54 : 60;
+  const double seconds = step_time(mode, 1.0) / 60.0;
   for (int step = 1; step <= n_steps; ++step) {
-    ck_assert_uint_eq(dezip_bank_advance(bank, 0, N, 1.0 / 60.0, out), step < n_steps ? N : 0);
+    ck_assert_uint_eq(dezip_bank_advance(bank, 0, N, seconds, out), step < n_steps ? N : 0);
     for (int i = 0; i < N; ++i) {
       EXPECT(fabs((double)out[i] - i - closed_form(mode, step / 60.0)) < 1e-6, "step %d", step);
     }

@@ -13,7 +13,7 @@
 #define RATE 48000.0
 
 enum {
-  N_MODES = DEZIP_BOUNCE + 1,
+  N_MODES = DEZIP_TRACE + 1,
   N_FRAMES = 6000,
 };
 

@@ -13,7 +13,7 @@
 #define RATE 48000.0
 
 enum {
-  N_MODES = DEZIP_BOUNCE + 1,
+  N_MODES = DEZIP_TRACE + 1,
 };
 
 static DezipSmoother
@@ -155,7 +155,8 @@ START_TEST(a_limit_may_be_on_one_side)
     DezipSmoother smoother = moving(settings, side * -50.0, side * 2.0 + step);
     ck_assert_double_eq(dezip_value(&smoother), side * 2.0);
     for (int i = 1; i <= 16; ++i) {
-      const double share = (dezip_advance(&smoother, 0.0625) - side * 2.0) / step;
+      const double share =
+        (dezip_advance(&smoother, step_time(_i, 1.0) / 16.0) - side * 2.0) / step;
       ck_assert_double_eq_tol(share, fmax(closed_form(_i, i / 16.0), 0.0), 1e-9);
     }
   }
@@ -189,7 +190,8 @@ START_TEST(a_wrap_keeps_law_2)
     dezip_render(&smoother, RATE, out, COUNT(out));
 
     for (int i = 0; i < COUNT(out); ++i) {
-      const double ideal = from + way * closed_form(_i, (i + 1.0) / COUNT(out));
+      const double ideal =
+        from + way * closed_form(_i, (i + 1.0) / RATE / step_time(_i, settings.time));
       EXPECT(fabsf(out[i]) <= (float)limit &&
                fabs(remainder((double)out[i] - ideal, 2.0 * limit)) <= 1e-6 * fabs(way) + 0x1p-23,
              "round %d: frame %d is %.9g, not %.9g", round, i, (double)out[i], ideal);
@@ -226,7 +228,8 @@ START_TEST(many_wobbles_on_the_logarithmic_scale_keep_law_2)
     dezip_render(&smoother, RATE, out, n);
 
     for (uint32_t i = 0; i < n; i += 5) {
-      const double ideal = pow(to, closed_form(_i, (i + 1.0) / n));
+      const double ideal =
+        pow(to, closed_form(_i, (i + 1.0) / RATE / step_time(_i, settings.time)));
       EXPECT(fabs((double)out[i] - ideal) <= 1e-6 * fabs(to - 1.0) + 0x1p-24 * ideal,
              "mode %d, to %.17g in %u frames: frame %u is %.9g", _i, to, n, i, (double)out[i]);
     }

@@ -131,6 +131,17 @@ START_TEST(a_fast_gate_stays_square)
 }
 END_TEST
 
+START_TEST(blocks_that_are_always_split_are_still_joined)
+{
+  DezipSmoother smoother = start(0.05, 0.0);
+  for (int block = 1; block < 20; ++block) {
+    hold(&smoother, 1024.0 * block, 24);
+    hold(&smoother, 1024.0 * block + 24.0, 1000);
+    EXPECT(block < 4 || fabs(dezip_velocity(&smoother) / RATE - 1.0) < 0.1, "block %d", block);
+  }
+}
+END_TEST
+
 START_TEST(a_step_over_the_range_is_no_faster_than_one_of_the_range)
 {
   DezipSmoother smoother = start(0.05, 0.0);
@@ -272,6 +283,7 @@ add_tests(TCase* tests)
   tcase_add_loop_test(tests, a_cut_in_a_slow_ramp_is_on_time, 0, COUNT(blocks));
   tcase_add_test(tests, a_cut_soon_after_a_ramp_is_on_time);
   tcase_add_test(tests, a_fast_gate_stays_square);
+  tcase_add_test(tests, blocks_that_are_always_split_are_still_joined);
   tcase_add_test(tests, a_step_over_the_range_is_no_faster_than_one_of_the_range);
   tcase_add_test(tests, a_shorter_time_hurries_the_line);
   tcase_add_test(tests, a_day_is_skipped_at_once_and_to_the_same_bits);

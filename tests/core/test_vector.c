@@ -9,7 +9,7 @@
 #include "vec3.h"
 
 enum {
-  N_MODES = DEZIP_BOUNCE + 1,
+  N_MODES = DEZIP_TRACE + 1,
 };
 
 static DezipVectorSmoother
@@ -48,14 +48,15 @@ START_TEST(a_step_is_a_straight_line_timed_by_its_length)
 {
   const DezipVec3 from = {1.0, -2.0, 3.0};
   const DezipVec3 way = {2.0, 3.0, -6.0}; // 7 long
-  const double n_ranges = _i == DEZIP_EXPONENTIAL ? 1.0 : 2.0;
+  const double n_ranges = _i == DEZIP_EXPONENTIAL || _i == DEZIP_TRACE ? 1.0 : 2.0;
   DezipVectorSmoother smoother = resting_at(from, _i, 7.0 / n_ranges);
 
   dezip_vector_set_goal(&smoother, vec3_plus_times(from, way, 1.0));
   for (int frame = 1; frame < 390; ++frame) {
     const DezipVec3 ideal =
       vec3_plus_times(from, way, closed_form((DezipMode)_i, frame * 0.01 / n_ranges));
-    ck_assert_double_lt(distance(dezip_vector_advance(&smoother, 0.01), ideal), 1e-9);
+    ck_assert_double_lt(
+      distance(dezip_vector_advance(&smoother, step_time(_i, 1.0) / 100.0), ideal), 1e-9);
   }
 }
 END_TEST
@@ -131,7 +132,7 @@ START_TEST(a_millimetre_resolves_far_from_the_origin)
 
   dezip_vector_set_goal(&smoother, goal);
   for (int frame = 1; frame <= 40; ++frame) {
-    const DezipVec3 point = dezip_vector_advance(&smoother, 0.1);
+    const DezipVec3 point = dezip_vector_advance(&smoother, step_time(_i, 1.0) / 10.0);
     ck_assert_double_eq_tol(point.x - 1e9, 0.001 * closed_form((DezipMode)_i, frame * 0.1), 2.5e-7);
     ck_assert(point.y == far.y && point.z == far.z);
   }

@@ -2,10 +2,14 @@
 
 // What the gain plugins do to audio. tests/core/laws holds them to the laws.
 
+#include "dezip.h"
 #include "measure/zipper.h"
 #include "random.h"
 #include "rig.h"
 #include "suite.h"
+
+#include <lv2/buf-size/buf-size.h>
+#include <lv2/options/options.h>
 
 #include <float.h>
 #include <math.h>
@@ -26,6 +30,7 @@ static Rig*
 mono(float gain_db)
 {
   Rig* const rig = rig_new("urn:dezip:gain", 48000.0, NULL);
+  *rig_control(rig, "mode") = DEZIP_SMOOTHSTEP;
   *rig_control(rig, "gain") = gain_db;
   return rig;
 }
@@ -62,18 +67,73 @@ fill_with_bits(float* samples)
   samples[2] = FLT_MIN / 2.0F;
 }
 
-START_TEST(zipper_noise_is_100_db_down)
+static double
+zipper_of(Rig* rig, uint32_t block)
 {
-  Rig* const rig = mono(0.0F);
   zipper_tone(audio, ZIPPER_N_FRAMES);
-  for (uint32_t i = 0; i < ZIPPER_N_FRAMES; i += ZIPPER_BLOCK) {
+  for (uint32_t i = 0; i < ZIPPER_N_FRAMES; i += block) {
     const uint32_t n_left = ZIPPER_N_FRAMES - i;
     *rig_control(rig, "gain") = (float)zipper_sweep(i, -24.0, 0.0);
-    run_in_place(rig, &audio[i], n_left < ZIPPER_BLOCK ? n_left : ZIPPER_BLOCK);
+    run_in_place(rig, &audio[i], n_left < block ? n_left : block);
   }
   const double figure_db = zipper_measure(audio, ZIPPER_N_FRAMES);
-  printf("zipper of urn:dezip:gain: %.1f dB\n", figure_db);
-  ck_assert_double_le(figure_db, -100.0);
+  printf("zipper of urn:dezip:gain, mode %g, blocks of %u: %.1f dB\n", (double)rig->controls[0],
+         block, figure_db);
+  rig_free(rig);
+  return figure_db;
+}
+
+START_TEST(zipper_noise_is_100_db_down)
+{
+  ck_assert_double_le(zipper_of(mono(0.0F), ZIPPER_BLOCK), -100.0);
+  ck_assert_double_le(zipper_of(rig_new("urn:dezip:gain", 48000.0, NULL), ZIPPER_BLOCK), -100.0);
+}
+END_TEST
+
+static LV2_URID
+map_uri(LV2_URID_Map_Handle handle, const char* uri)
+{
+  (void)handle;
+  return !strcmp(uri, LV2_BUF_SIZE__nominalBlockLength) ? 1 : strstr(uri, "#Int") ? 2 : 3;
+}
+
+/// The host gives its block length at the start, or changes it later.
+START_TEST(a_block_that_is_longer_than_the_time_is_still_one_move)
+{
+  int32_t block = _i ? 64 : 4096;
+  LV2_Options_Option options[2] = {{.key = 1, .size = sizeof(block), .type = 2, .value = &block}};
+  const LV2_Feature map = {LV2_URID__map, &(LV2_URID_Map){NULL, map_uri}};
+  const LV2_Feature given = {LV2_OPTIONS__options, options};
+  Rig* const rig = rig_new("urn:dezip:gain", 48000.0, (const LV2_Feature*[]){&map, &given, NULL});
+  if (_i) {
+    trace(rig, 64);
+    block = 4096;
+    const LV2_Options_Interface* const interface =
+      lilv_instance_get_extension_data(rig->instance, LV2_OPTIONS__interface);
+    ck_assert_uint_eq(interface->set(lilv_instance_get_handle(rig->instance), options), 0);
+  }
+  ck_assert_double_le(zipper_of(rig, 4096), -95.0);
+}
+END_TEST
+
+/// With the default from the Turtle, and with that from C. The rest at 0 dB counts as a gap.
+START_TEST(by_default_a_cut_is_half_done_in_6_ms)
+{
+  Rig* const rig = rig_new("urn:dezip:gain", 48000.0, NULL);
+  if (_i) {
+    rig_connect(rig, "mode", NULL);
+  }
+  const float levels_db[] = {-90.0F, 0.0F, 6.0F};
+  double last = 0.0;
+  for (int i = 0; i < COUNT(levels_db); ++i) {
+    const double level = i ? pow(10.0, (double)levels_db[i] / 20.0) : 0.0;
+    *rig_control(rig, "gain") = levels_db[i];
+    trace(rig, 576);
+    ck_assert_double_eq_tol(audio[287], (last + level) / 2.0, 1e-6);
+    ck_assert_float_eq(audio[575], (float)level);
+    trace(rig, N);
+    last = level;
+  }
   rig_free(rig);
 }
 END_TEST
@@ -212,6 +272,7 @@ START_TEST(stereo_is_right_under_any_wiring)
   }
 
   Rig* const rig = rig_new("urn:dezip:gain-stereo", 48000.0, NULL);
+  *rig_control(rig, "mode") = DEZIP_SMOOTHSTEP;
   for (int wiring = 0; wiring < 5 * 5 * 5 * 5; ++wiring) {
     const int wires[] = {wiring % 5, wiring / 5 % 5, wiring / 25 % 5, wiring / 125};
     memcpy(buffers, given, sizeof(buffers));
@@ -262,6 +323,8 @@ void
 add_tests(TCase* tests)
 {
   tcase_add_test(tests, zipper_noise_is_100_db_down);
+  tcase_add_loop_test(tests, a_block_that_is_longer_than_the_time_is_still_one_move, 0, 2);
+  tcase_add_loop_test(tests, by_default_a_cut_is_half_done_in_6_ms, 0, 2);
   tcase_add_loop_test(tests, gain_is_in_decibels_between_silence_and_24, 0, 2);
   tcase_add_loop_test(tests, unity_and_bypass_are_bit_identical, 0, 3);
   tcase_add_loop_test(tests, silence_is_zero_whatever_comes_in, 0, 2);

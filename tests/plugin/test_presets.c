@@ -14,10 +14,10 @@
 
 #define CONTROL_PRESETS                                                                            \
   "de-zipper slow-fade portamento frequency-glide envelope-follower slew-limiter camera-follow "   \
-  "camera-turn spring bounce"
-#define GAIN_PRESETS "de-zipper quick-mute slow-fade duck dim"
+  "camera-turn spring bounce follow-automation"
+#define GAIN_PRESETS "follow-automation de-zipper quick-mute slow-fade duck dim"
 
-/// Saved projects name presets by URI, so these stay.
+/// Saved projects name presets by URI, so these stay. The first of each holds the defaults.
 static const struct {
   const char* plugin;
   const char* family;
@@ -27,12 +27,14 @@ static const struct {
   {"urn:dezip:control", "control", CONTROL_PRESETS, 6},
   {"urn:dezip:control-cv", "control", CONTROL_PRESETS, 6},
   {"urn:dezip:cv", "control", CONTROL_PRESETS, 6},
-  {"urn:dezip:vector", "vector", "de-zipper camera-follow steady-travel spring bounce", 3},
+  {"urn:dezip:vector", "vector",
+   "de-zipper camera-follow steady-travel spring bounce follow-automation", 3},
   {"urn:dezip:gain", "gain", GAIN_PRESETS, 6},
   {"urn:dezip:gain-stereo", "gain", GAIN_PRESETS, 6},
   {"urn:dezip:midi", "midi", "de-zipper fine-knob portamento breath-and-pressure hardware-port mpe",
    12},
   {"urn:dezip:control-midi", "control-midi", "de-zipper slow-fade bounce hardware-port", 6},
+  {"urn:dezip:midi-cv", "midi-cv", "knob slow-knob glide breath-and-pressure", 5},
 };
 
 typedef struct {
@@ -88,7 +90,6 @@ load_preset(Host* host, const LilvNode* preset, const char* name)
   host->set = 0;
   host->is_default = true;
   lilv_state_emit_port_values(state, check_value, host);
-  ck_assert(host->is_default == (strcmp(name, "de-zipper") == 0));
   lilv_state_free(state);
 }
 
@@ -114,6 +115,7 @@ START_TEST(presets_are_listed_and_set_the_same_controls_within_their_bounds)
     load_preset(&host, preset, name);
     lilv_node_free(preset);
 
+    ck_assert(host.is_default == !count);
     first_set = count++ ? first_set : host.set;
     ck_assert_uint_eq(host.set, first_set);
   }

@@ -157,12 +157,41 @@ veil_if_bypassed(cairo_t* cr, const Editor* editor, Rect area, const char* text)
   }
 }
 
+/// One step says little of a trace, so its picture is a host's stairs and what it makes of them.
+static void
+draw_traced_stairs(cairo_t* cr, const Axes* axes, Colour colour)
+{
+  static const double stairs[] = {0.0, 0.15, 0.45, 0.8, 1.0, 1.0};
+  const int n_stairs = sizeof(stairs) / sizeof(stairs[0]);
+  const int n_points = 8; // On each stair
+  const double width = axes->area.width / n_stairs;
+
+  for (int i = 0; i < n_stairs; ++i) {
+    cairo_line_to(cr, axes->area.x + width * i, y_of(axes, stairs[i]));
+    cairo_line_to(cr, axes->area.x + width * (i + 1), y_of(axes, stairs[i]));
+  }
+  pen_stroke(cr, colour, 0.45, 1.0);
+
+  DezipSmoother smoother;
+  dezip_init(&smoother, (DezipSettings){.mode = DEZIP_TRACE, .time = 1.0});
+  for (int i = 0; i < n_stairs * n_points; ++i) {
+    dezip_set_goal(&smoother, stairs[i / n_points]);
+    cairo_line_to(cr, axes->area.x + width * (i + 1) / n_points,
+                  y_of(axes, dezip_advance(&smoother, 0.02 / n_points)));
+  }
+  pen_stroke(cr, colour, 1.0, 1.6);
+}
+
 void
 draw_mode_curve(cairo_t* cr, Rect area, DezipMode mode, Colour colour)
 {
   // With a range of 2, slew takes half the time, which tells it from linear.
   const Step step = step_play((DezipSettings){.mode = mode, .time = 1.0, .range = 2.0}, 0.0, 1.0);
   const Axes axes = {.area = area, .start = -0.12, .end = 1.16, .top = 1.0};
+  if (mode == DEZIP_TRACE) {
+    draw_traced_stairs(cr, &axes, colour);
+    return;
+  }
   cairo_move_to(cr, area.x, y_of(&axes, 0.0));
   add_step(cr, &axes, &step, 0.0, axes.end);
   pen_stroke(cr, colour, 1.0, area.width < 20.0 ? 2.4 : 1.6);

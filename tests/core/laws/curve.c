@@ -51,7 +51,7 @@ check_first_step(Trial* trial, double rate, double time, float from, float to, u
 {
   Subject* const subject =
     start_at(trial, rate, (DezipSettings){.mode = trial->mode, .time = time}, from);
-  check_step(trial, subject, time * rate, from, to, max_block);
+  check_step(trial, subject, step_time(trial->mode, time) * rate, from, to, max_block);
   subject_free(subject);
 }
 
@@ -85,7 +85,8 @@ START_TEST(law_2_and_3_rises_and_falls_have_their_own_times_at_any_rate)
       const bool falls = step % 2;
       const double goal = random_between(&trial.random, 0.0, 0.19) + (falls ? 0.3 : 0.52);
       const double time = falls && !trial.is.is_vector ? settings.fall_time : settings.time;
-      value = check_step(&trial, subject, time * rates[r], value, (float)goal, 1000);
+      value = check_step(&trial, subject, step_time(trial.mode, time) * rates[r], value,
+                         (float)goal, 1000);
     }
     subject_free(subject);
   }
@@ -196,7 +197,9 @@ START_TEST(law_3_arrives_after_any_changes)
     }
 
     const double n_times = settings.mode == DEZIP_EXPONENTIAL ? 4.0 : 2.0;
-    ck_assert_float_eq(hold(subject, goal, (uint32_t)ceil(n_times * settings.time * RATE)),
+    const double seconds =
+      settings.mode == DEZIP_TRACE ? settings.time + 0.012 : n_times * settings.time;
+    ck_assert_float_eq(hold(subject, goal, (uint32_t)ceil(seconds * RATE)),
                        subject_rest(trial.kind, goal));
   }
   subject_free(subject);
@@ -260,7 +263,7 @@ add_curve_laws(TCase* tests)
   add_law(tests, law_2_and_3_rises_and_falls_have_their_own_times_at_any_rate, NULL);
   add_law(tests, law_2_slow_and_small_steps_are_exact, is_unbounded);
   add_law(tests, law_2_and_9_a_time_past_the_longest_is_the_longest, in_smoothstep);
-  add_law(tests, law_2_split_gives_each_direction_its_time, is_unbounded);
+  add_law(tests, law_2_split_gives_each_direction_its_time, is_unbounded_glide);
   add_law(tests, law_2_a_fast_fall_cuts_a_slow_rise_short, is_unbounded);
   add_law(tests, law_3_arrives_after_any_changes, NULL);
   add_law(tests, law_8_each_activation_starts_at_the_goal, NULL);

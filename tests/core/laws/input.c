@@ -143,7 +143,7 @@ START_TEST(law_7_automated_time_keeps_the_curve)
     settings.time = random_time(&trial.random, 0.02, 0.2);
     subject_configure(subject, settings);
     value = hold(subject, 1.0F, 32);
-    u += 32.0 / RATE / settings.time;
+    u += 32.0 / RATE / step_time(trial.mode, settings.time);
     ck_assert_double_eq_tol(value, closed_form(trial.mode, u), 1.1e-6);
   }
   ck_assert_float_eq(value, 1.0F);
@@ -252,7 +252,7 @@ END_TEST
 static bool
 adds_curves(const Trial* trial)
 {
-  return is_unbounded(trial) && trial->mode >= DEZIP_ACCELERATE;
+  return is_unbounded_glide(trial) && trial->mode >= DEZIP_ACCELERATE;
 }
 
 void

@@ -9,7 +9,8 @@
 
        speed ≤ S V / 2T.
 
-   In modes 0 to 2, V / 2 is the top speed of a step, and the same holds. Slew's speed is R / T.
+   In modes 0 to 2, V / 2 is the top speed of a step, and the same holds; so it does in trace,
+   where T is 12 ms. Slew's speed is R / T.
    Smoothstep also takes over the velocity v that it finds, as v (1 − u)(1 − 3u), which adds |v|.
    All this is on the scale: the logarithmic one moves a value x by x ln 2 for each octave. */
 
@@ -68,7 +69,8 @@ greatest_move(const Walk* walk)
                         : walk->high - walk->low + 2.0 * walk->trial.is.rounding;
   const double slew = settings->range > 0.0 ? settings->range : 1.0;
   const double time = fmin(settings->time, settings->split ? settings->fall_time : HUGE_VAL);
-  return (settings->mode == DEZIP_SLEW ? slew : span * walk->pace + walk->carried) / time / RATE;
+  return (settings->mode == DEZIP_SLEW ? slew : span * walk->pace + walk->carried) /
+         step_time(settings->mode, time) / RATE;
 }
 
 /// How far a value of this size moves for each unit on the scale.

@@ -41,6 +41,18 @@ is_unbounded(const Trial* trial)
 }
 
 bool
+is_glide(const Trial* trial)
+{
+  return trial->mode != DEZIP_TRACE;
+}
+
+bool
+is_unbounded_glide(const Trial* trial)
+{
+  return is_unbounded(trial) && is_glide(trial);
+}
+
+bool
 has_scales(const Trial* trial)
 {
   return !trial->is.is_fader && !trial->is.is_vector;

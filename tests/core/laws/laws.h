@@ -12,7 +12,7 @@
 #define RATE 48000.0
 
 enum {
-  N_MODES = DEZIP_BOUNCE + 1,
+  N_MODES = DEZIP_TRACE + 1,
 };
 
 typedef struct {
@@ -42,6 +42,13 @@ in_smoothstep(const Trial* trial);
 /// Selects the subjects that take values of any size and sign.
 bool
 is_unbounded(const Trial* trial);
+
+/// Selects the modes in which a step takes the adjust time: all but trace.
+bool
+is_glide(const Trial* trial);
+
+bool
+is_unbounded_glide(const Trial* trial);
 
 /// Whether the subject has limits and scales.
 bool

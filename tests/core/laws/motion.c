@@ -18,7 +18,8 @@ START_TEST(law_5_stays_inside_its_goals)
     DezipSettings settings = {.mode = trial.mode, .scale = random_below(random, 2)};
 
     // Modes that overshoot are held by limits instead, where there are any.
-    if (trial.mode >= DEZIP_BOW) {
+    const bool overshoots = trial.mode >= DEZIP_BOW && trial.mode <= DEZIP_BOUNCE;
+    if (overshoots) {
       settings.mode = has_scales(&trial) ? trial.mode : trial.mode - DEZIP_BOW;
       settings.minimum = (double)low;
       settings.maximum = (double)high;
@@ -26,7 +27,7 @@ START_TEST(law_5_stays_inside_its_goals)
 
     Subject* const subject = start_at(&trial, RATE, settings, low);
     const float lowest = subject_rest(trial.kind, low);
-    float highest = settings.mode >= DEZIP_BOW ? high : lowest;
+    float highest = overshoots && has_scales(&trial) ? high : lowest;
     for (int change = 0; change < 60; ++change) {
       if (change % 20 == 0) {
         settings.time = random_time(random, 0.001, 0.02);
@@ -147,6 +148,6 @@ void
 add_motion_laws(TCase* tests)
 {
   add_law(tests, law_5_stays_inside_its_goals, NULL);
-  add_law(tests, law_6_a_larger_step_takes_longer, NULL);
+  add_law(tests, law_6_a_larger_step_takes_longer, is_glide);
   add_law(tests, law_6_top_speed_holds_for_any_input, has_a_top_speed);
 }

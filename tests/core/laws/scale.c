@@ -17,7 +17,8 @@ START_TEST(limits_clamp_the_goal_and_give_the_range)
 
   trace(&trial, subject, 50.0F, out, 3840);
   for (int i = 0; i < 3840; ++i) {
-    const double share = fmin(fmax(closed_form(trial.mode, (i + 1) / 960.0), 0.0), 1.0);
+    const double share =
+      fmin(fmax(closed_form(trial.mode, (i + 1) / RATE / step_time(trial.mode, 0.02)), 0.0), 1.0);
     EXPECT(fabs((double)out[i] - (4.0 * share - 1.0)) < 4e-6, "frame %d is %g", i, (double)out[i]);
   }
   ck_assert_float_eq(out[3839], 3.0F);
@@ -67,7 +68,7 @@ START_TEST(logarithmic_is_even_in_octaves)
     const double time = random_time(&trial.random, 0.001, 0.16);
 
     // A range of one octave stretches a longer move. Slew keeps that speed on any move.
-    const double range = trial.mode != DEZIP_EXPONENTIAL && round % 3 == 0;
+    const double range = trial.mode != DEZIP_EXPONENTIAL && is_glide(&trial) && round % 3 == 0;
     const double stretch =
       trial.mode == DEZIP_SLEW ? fabs(octaves) : fmax(fabs(octaves) * range, 1.0);
     const DezipSettings settings = {
@@ -76,7 +77,7 @@ START_TEST(logarithmic_is_even_in_octaves)
 
     trace(&trial, subject, to, out, MAX_BLOCK);
     for (int i = 0; i < MAX_BLOCK; ++i) {
-      const double u = (i + 1) / RATE / (time * stretch);
+      const double u = (i + 1) / RATE / (step_time(trial.mode, time) * stretch);
       const double ideal = (double)from * exp2(octaves * closed_form(trial.mode, u));
       const double allowed =
         1e-6 * fmin(fabs((double)(to - from)), fabs(ideal)) + 0.5 * float_spacing(ideal);
@@ -125,7 +126,8 @@ START_TEST(circular_goes_the_short_way)
                                     .time = 0.04,
                                     .range = 180.0,
                                     .maximum = round % 2 * 360.0};
-    const double n_frames = 1920.0 * (trial.mode == DEZIP_SLEW ? fabs(way) / 180.0 : 1.0);
+    const double n_frames =
+      RATE * step_time(trial.mode, 0.04) * (trial.mode == DEZIP_SLEW ? fabs(way) / 180.0 : 1.0);
     Subject* const subject = start_at(&trial, RATE, settings, from);
 
     trace(&trial, subject, to, out, MAX_BLOCK);

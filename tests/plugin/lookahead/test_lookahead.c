@@ -85,8 +85,8 @@ half_time(DezipMode mode)
 
 START_TEST(the_middle_of_a_step_falls_on_its_point_in_every_mode)
 {
-  const DezipMode mode = (DezipMode)(_i % 10);
-  const bool in_decibels = _i >= 10;
+  const DezipMode mode = (DezipMode)(_i % 11);
+  const bool in_decibels = _i >= 11;
   Rig* const rig = fader((float)mode);
   *rig_control(rig, "decibels") = in_decibels;
 
@@ -98,7 +98,8 @@ START_TEST(the_middle_of_a_step_falls_on_its_point_in_every_mode)
   EXPECT_NEAR(crossing(POINT + latency + 9, middle) - latency, 2 * POINT);
 
   // Slew's slowest move, from silence to +24 dB, needs more than there is.
-  EXPECT_NEAR(latency, mode == DEZIP_SLEW ? 12000.0 : 2400.0 * half_time(mode));
+  EXPECT_NEAR(latency,
+              mode == DEZIP_SLEW ? 12000.0 : 48000.0 * step_time(mode, 0.05) * half_time(mode));
 }
 END_TEST
 
@@ -264,7 +265,7 @@ START_TEST(crossed_stereo_channels_are_each_delayed)
     }
     rig_run(rig, N);
     for (int i = 0; i < N; ++i) {
-      const float expected = (float)fmax(i - 1200, 0.0);
+      const float expected = (float)fmax(i - 288, 0.0); // A trace is 6 ms late
       EXPECT(other[i] == expected && audio[i] == (_i ? -expected : 0.0F), "off at %d", i);
     }
     lilv_instance_deactivate(rig->instance);
@@ -283,6 +284,7 @@ START_TEST(a_run_of_no_frames_gives_the_latency_at_any_rate)
   ck_assert_float_eq(*rig_control(rig, "latency"), 0.0F);
 
   *rig_control(rig, "lookahead") = 1.0F;
+  *rig_control(rig, "mode") = DEZIP_SMOOTHSTEP;
   *rig_control(rig, "time") = 60000.0F;
   rig_run(rig, 0);
   ck_assert_float_eq(*rig_control(rig, "latency"), (float)rates[_i] / 4.0F);
@@ -297,14 +299,14 @@ END_TEST
 void
 add_tests(TCase* tests)
 {
-  tcase_add_loop_test(tests, the_middle_of_a_step_falls_on_its_point_in_every_mode, 0, 20);
+  tcase_add_loop_test(tests, the_middle_of_a_step_falls_on_its_point_in_every_mode, 0, 22);
   tcase_add_loop_test(tests, a_fast_move_waits_and_a_slow_one_sets_the_latency, 0, 2);
   tcase_add_loop_test(tests, steps_that_the_range_slows_are_on_time_too, 0, 7);
   tcase_add_test(tests, a_move_too_slow_for_the_delay_is_late_by_the_rest);
   tcase_add_test(tests, a_short_dip_survives_a_slow_recovery);
   tcase_add_test(tests, bypass_keeps_the_delay_and_is_on_time);
   tcase_add_test(tests, no_change_of_latency_clicks_or_leaves_a_gap);
-  tcase_add_loop_test(tests, law_1_the_output_is_the_same_in_any_blocks, 0, 10);
+  tcase_add_loop_test(tests, law_1_the_output_is_the_same_in_any_blocks, 0, 11);
   tcase_add_test(tests, a_goal_on_every_frame_is_never_lost);
   tcase_add_loop_test(tests, crossed_stereo_channels_are_each_delayed, 0, 2);
   tcase_add_loop_test(tests, a_run_of_no_frames_gives_the_latency_at_any_rate, 0, 3);

@@ -7,8 +7,9 @@
 #include <stdio.h>
 #include <string.h>
 
-const char* const plugin_names[N_PLUGINS] = {"control", "control-cv",  "cv",   "vector",
-                                             "gain",    "gain-stereo", "midi", "control-midi"};
+const char* const plugin_names[N_PLUGINS] = {"control", "control-cv",   "cv",
+                                             "vector",  "gain",         "gain-stereo",
+                                             "midi",    "control-midi", "midi-cv"};
 
 Editor editor;
 char heard[4096];

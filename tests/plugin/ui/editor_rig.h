@@ -8,7 +8,7 @@
 #include "ui/editor.h"
 
 enum {
-  N_PLUGINS = 8,
+  N_PLUGINS = 9,
 };
 
 /// What follows "urn:dezip:" in each URI

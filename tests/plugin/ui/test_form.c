@@ -42,14 +42,14 @@ END_TEST
 
 START_TEST(the_main_control_is_first_and_largest)
 {
-  static const char* const symbols[N_PLUGINS] = {"in",   "in",   "time", "in_x",
-                                                 "gain", "gain", "time", "in"};
+  static const char* const symbols[N_PLUGINS] = {"in",   "in",   "time", "in_x", "gain",
+                                                 "gain", "time", "in",   "time"};
   open_editor(plugin_names[_i]);
   const Widget* const first = &editor.form.widgets[0];
   ck_assert_str_eq(first->symbol, symbols[_i]);
   ck_assert_int_eq(editor.form.n_goals, _i == 3 ? 3 : strcmp(symbols[_i], "time") != 0);
   ck_assert_double_gt(first->area.height, widget("range")->area.height);
-  ck_assert_int_eq(widget("mode")->n_labels, 10);
+  ck_assert_int_eq(widget("mode")->n_labels, 11);
 }
 END_TEST
 

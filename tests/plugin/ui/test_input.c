@@ -105,8 +105,8 @@ START_TEST(notches_of_the_wheel_make_one_touch)
     wait_for(0.2);
   }
   point_at(widget("mode")->area);
-  input_scroll(&editor, x, y, 1, false);
-  EXPECT_HEARD("+gain gain=-1 gain=-2 gain=-2.1 -gain +mode mode=1 -mode ");
+  input_scroll(&editor, x, y, -1, false);
+  EXPECT_HEARD("+gain gain=-1 gain=-2 gain=-2.1 -gain +mode mode=9 -mode ");
 }
 END_TEST
 

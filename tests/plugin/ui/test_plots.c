@@ -55,7 +55,7 @@ START_TEST(look_ahead_puts_the_goal_at_the_middle_of_the_move)
   host_sets("lookahead", 1.0F);
   host_sets("gain", -6.0F);
   wait_for(0.01);
-  ck_assert_double_eq_tol(history_point(&editor.history, HISTORY_POINTS - 1, 0).lead, 0.025, 1e-5);
+  ck_assert_double_eq_tol(history_point(&editor.history, HISTORY_POINTS - 1, 0).lead, 0.006, 1e-5);
 }
 END_TEST
 

@@ -62,6 +62,19 @@ class JalvTest(unittest.TestCase):
         graph.run_for(16 * jack.PERIOD)
         self.assertEqual([(frame - origin, message) for frame, message in events], expected)
 
+    def test_a_knob_that_steps_every_100_ms_gives_cv_with_no_stairs(self):
+        graph = self.start("urn:dezip:midi-cv", time=150, channel=2, controller=74, maximum=127)
+        live = graph.record_signal("out")
+        knob = [(4800 * i, bytes([CC + 1, 74, i + 1])) for i in range(8)]
+        origin = graph.play_midi("midi_in", knob)
+        graph.run_for(48 * jack.PERIOD)
+
+        # The first value is a step. From the second on, it is 100 + 6 ms behind the knob.
+        frames = range(4800 + 576, 8 * 4800)
+        self.assertLess(sound.largest_error([live[origin + i] for i in frames],
+                                            [(i + 1 - 288) / 4800 for i in frames]), 1e-5)
+        self.assertEqual(live[-1], 8.0)
+
     def test_control_midi_sends_a_glide(self):
         graph = self.start("urn:dezip:control-midi", channel=3, controller=11)
         events = graph.record_midi("midi_out")

@@ -12,6 +12,10 @@ from promises import promises, read_bundle
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/promises.tsv"))
 
+# What a later release changed on purpose. CHANGELOG.md has the upgrade step of each.
+CHANGED = {("port", uri, "00", "mode", "ControlPort", "InputPort", "default=0", "minimum=0")
+           for uri in ("urn:dezip:gain", "urn:dezip:gain-stereo")}
+
 
 def promised(release):
     return (release / "promises.tsv").read_text().splitlines()
@@ -35,7 +39,7 @@ class Releases(unittest.TestCase):
         now = {part for line in promises(BUILD) for part in parts(line)}
         for release in RELEASES:
             then = {part for line in promised(release) for part in parts(line)}
-            self.assertEqual(sorted(then - now), [])
+            self.assertEqual(sorted(then - now - CHANGED), [])
 
     def test_later_ports_are_optional_and_raise_the_minor_version(self):
         graph = read_bundle(BUILD / "lv2/dezip.lv2")

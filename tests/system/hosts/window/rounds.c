@@ -140,8 +140,8 @@ attributes_of(const Guest* guest)
 
 START_TEST(a_hundred_rounds_of_opening_and_closing_beside_another_window)
 {
-  static const char* const names[] = {"control", "control-cv",  "cv",   "vector",
-                                      "gain",    "gain-stereo", "midi", "control-midi"};
+  static const char* const names[] = {"control",     "control-cv", "cv",           "vector", "gain",
+                                      "gain-stereo", "midi",       "control-midi", "midi-cv"};
   Guest resident;
   open_guest(&resident, "gain", 1.0F);
 

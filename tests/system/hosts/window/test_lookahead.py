@@ -70,13 +70,18 @@ class LookAhead(unittest.TestCase):
         print("%s %s in Ardour: late by %.2f and %.2f ms" % (plugin, controls, *result))
         return result
 
+    def test_by_default_a_step_is_within_7_ms_of_its_point(self):
+        for late in self.lateness("gain"):
+            self.assertLess(abs(late), 7.0)
+
     @only_in_full
     def test_ardour_delays_the_automation_by_the_latency_as_the_manual_says(self):
-        for late in self.lateness("gain", lookahead=1):
+        for late in self.lateness("gain", lookahead=1, mode=0):
             self.assertAlmostEqual(late, 25.0, delta=1.0)
 
-    def test_with_the_manuals_recipe_a_step_is_on_time(self):
-        for late in self.lateness("gain", 1200, lookahead=1):
+    @only_in_full
+    def test_with_the_manuals_recipe_a_glide_is_on_time(self):
+        for late in self.lateness("gain", 1200, lookahead=1, mode=0):
             self.assertLess(abs(late), 1.0)
 
     @only_in_full

@@ -11,7 +11,7 @@ import sound  # noqa: E402
 
 WIDTH, HEIGHT = 860, 566
 DIAL = 105, 125  # The centre of the main one
-ELASTIC = 724, 340
+ELASTIC = 660, 340
 
 
 class Window(unittest.TestCase):
@@ -57,7 +57,7 @@ class Window(unittest.TestCase):
             pixels = picture.pixels()
             row = pixels[round(ELASTIC[1] * zoom - 9) * picture.width:][:picture.width]
             columns = [x / zoom for x, pixel in enumerate(row) if pixel[1] > 180 > pixel[0] * 2]
-            return columns and all(abs(x - ELASTIC[0]) < 43 for x in columns)
+            return columns and all(abs(x - ELASTIC[0]) < 39 for x in columns)
 
         self.assertTrue(chosen_mode_is_at(1))
         host.xdotool("windowsize", "--sync", host.id, 3 * WIDTH // 2, 3 * HEIGHT // 2)

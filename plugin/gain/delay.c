@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: ISC
 
-#include "gain_delay.h"
+#include "gain/delay.h"
 
 #include "dezip.h"
 

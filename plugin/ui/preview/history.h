@@ -9,7 +9,7 @@
 #ifndef DEZIP_UI_HISTORY_H
 #define DEZIP_UI_HISTORY_H
 
-#include "ui/preview.h"
+#include "ui/preview/preview.h"
 
 #include "dezip.h"
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: ISC
 
-#include "ui/preview.h"
+#include "ui/preview/preview.h"
 
 #include "common/controls.h"
 
@@ -81,6 +81,9 @@ preview_of(const Form* form)
     preview.low = is_on(form, "decibels") ? fader_amplitude(-60.0F) : 0.0;
   } else if (has(form, "interval")) { // MIDI values stop at the ends of their travel
     settings->maximum = 1.0;
+  } else if (settings->minimum > settings->maximum && has(form, "message")) {
+    preview.low = settings->maximum; // A travel that is turned round
+    preview.high = settings->minimum;
   } else if (settings->minimum < settings->maximum) {
     // On a circle the limits meet, and the longest way is under half of their span.
     const double span = settings->maximum - settings->minimum;
@@ -109,7 +112,7 @@ applies(const Form* form, const Widget* widget)
   }
 
   if (!strcmp(widget->symbol, "minimum") || !strcmp(widget->symbol, "maximum")) {
-    return form_value(form, "minimum") < form_value(form, "maximum");
+    return has(form, "message") || form_value(form, "minimum") < form_value(form, "maximum");
   }
   return true;
 }

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: ISC
 
-#include "ui/history.h"
+#include "ui/preview/history.h"
 
 #include "ui/ticks.h"
 
@@ -95,6 +95,9 @@ history_advance(History* history, double seconds)
     has_moved = true;
   }
   if (!history->n_to_go) {
+    // The picture stands still, but a trace has to know how long its goal has.
+    dezip_advance(&history->smoother, history->spare);
+    dezip_vector_advance(&history->vector, history->spare);
     history->spare = 0.0;
   }
   return has_moved;

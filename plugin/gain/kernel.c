@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: ISC
 
-#include "gain_kernel.h"
+#include "gain/kernel.h"
 
 #include <string.h>
 

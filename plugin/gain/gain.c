@@ -5,9 +5,10 @@
 #include "common/bypass.h"
 #include "common/controls.h"
 #include "common/fader.h"
-#include "gain_cues.h"
-#include "gain_delay.h"
-#include "gain_kernel.h"
+#include "gain/block_length.h"
+#include "gain/cues.h"
+#include "gain/delay.h"
+#include "gain/kernel.h"
 #include "plugins.h"
 
 #include "dezip.h"
@@ -42,6 +43,8 @@ typedef struct {
   bool started;
   Bypass bypass;
   double wet; ///< 1 when enabled and 0 when bypassed; the fader runs on underneath
+  BlockLength block;
+  bool block_changed;
   Fader fader;
   DezipSmoother amplitude;
 
@@ -83,12 +86,25 @@ is_looking_ahead(const Gain* self)
   return self->delay.length && self->started;
 }
 
+/// Automation comes once in each block, so for a trace that gap must count as one move.
+static DezipSettings
+covering_block(const Gain* self, DezipSettings settings)
+{
+  if (settings.mode == DEZIP_TRACE) {
+    const double block = self->block.n_frames / self->controls.rate;
+    settings.time = settings.time > 0.0 ? fmax(settings.time, block) : 0.0;
+    settings.fall_time = settings.fall_time > 0.0 ? fmax(settings.fall_time, block) : 0.0;
+  }
+  return settings;
+}
+
 static void
 follow_settings(Gain* self)
 {
   const bool is_enabled = self->controls.enabled;
   self->fader = fader_of(&self->controls, self->ports);
-  dezip_configure(&self->amplitude, self->fader.settings);
+  self->block_changed = false;
+  dezip_configure(&self->amplitude, covering_block(self, self->fader.settings));
   (self->started ? delay_set_length : delay_start)(&self->delay, fader_latency(&self->fader));
 
   if (!is_looking_ahead(self)) {
@@ -123,7 +139,8 @@ static void
 read_controls(Gain* self)
 {
   const bool switched = control_ports_poll(&self->ports[OWN_MUTE], N_OWN_CONTROLS - OWN_MUTE);
-  const bool changed = controls_poll(&self->controls) || switched || !self->started;
+  const bool changed =
+    controls_poll(&self->controls) || switched || self->block_changed || !self->started;
   if (changed) {
     follow_settings(self);
   }
@@ -198,6 +215,8 @@ run_chunk(Gain* self, uint32_t offset, uint32_t n_frames)
   const bool unity = rests_at_unity(self);
   if (!unity || dezip_is_moving(&self->amplitude)) {
     render_gains(self, gains, n_frames);
+  } else {
+    dezip_skip(&self->amplitude, self->controls.rate, n_frames); // A trace times its rest
   }
 
   const float* in[MAX_CHANNELS] = {
@@ -230,13 +249,14 @@ instantiate(const LV2_Descriptor* descriptor,
             const LV2_Feature* const* features)
 {
   (void)bundle_path;
-  (void)features;
 
   const uint32_t n_channels = descriptor == &gain_stereo_descriptor ? 2 : 1;
   Gain* const self =
     controls_accept_rate(rate) ? calloc(1, sizeof(Gain) + memory_size(n_channels, rate)) : NULL;
   if (self) {
     controls_init(&self->controls, rate);
+    controls_set_default(&self->controls, CONTROL_MODE, DEZIP_TRACE);
+    self->block = block_length_new(features);
     control_ports_init(self->ports, N_OWN_CONTROLS, (float[N_OWN_CONTROLS]){0.0F});
     self->n_channels = n_channels;
   }
@@ -315,6 +335,28 @@ run(LV2_Handle instance, uint32_t n_frames)
   }
 }
 
+static uint32_t
+get_options(LV2_Handle instance, LV2_Options_Option* options)
+{
+  (void)instance;
+  return options && options->key ? LV2_OPTIONS_ERR_BAD_KEY : LV2_OPTIONS_SUCCESS;
+}
+
+static uint32_t
+set_options(LV2_Handle instance, const LV2_Options_Option* options)
+{
+  Gain* const self = instance;
+  self->block_changed = true;
+  return block_length_set(&self->block, options);
+}
+
+static const void*
+extension_data(const char* uri)
+{
+  static const LV2_Options_Interface options = {get_options, set_options};
+  return strcmp(uri, LV2_OPTIONS__interface) ? NULL : &options;
+}
+
 const LV2_Descriptor gain_descriptor = {
   .URI = "urn:dezip:gain",
   .instantiate = instantiate,
@@ -322,6 +364,7 @@ const LV2_Descriptor gain_descriptor = {
   .activate = activate,
   .run = run,
   .cleanup = free,
+  .extension_data = extension_data,
 };
 
 const LV2_Descriptor gain_stereo_descriptor = {
@@ -331,4 +374,5 @@ const LV2_Descriptor gain_stereo_descriptor = {
   .activate = activate,
   .run = run,
   .cleanup = free,
+  .extension_data = extension_data,
 };

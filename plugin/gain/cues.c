@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: ISC
 
-#include "gain_cues.h"
+#include "gain/cues.h"
 
 static int64_t
 least(int64_t a, int64_t b)

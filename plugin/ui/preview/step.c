@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: ISC
 
-#include "ui/step.h"
+#include "ui/preview/step.h"
 
 #include <math.h>
 
