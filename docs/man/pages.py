@@ -17,7 +17,7 @@ HELP = re.compile(r"Usage: (?P<usage>.*?)\n\n(?P<description>.*?)\n"
                   r"Options:\n(?P<options>.*?)\nExamples:\n(?P<examples>(?: [^\n]*\n)*)", re.S)
 
 # Two spaces or a new line part an option from its description.
-OPTION = re.compile(r"^ +(?:(-\w), )?(--\S+)(?: (\S+))?\s\s+(.*(?:\n {10,}.*)*)", re.M)
+OPTION = re.compile(r"^ +(?:(-\w), )?(--[\w-]+)( ?\S*)\s\s+(.*(?:\n {10,}.*)*)", re.M)
 
 
 class Help(NamedTuple):
@@ -65,7 +65,7 @@ def option_list(options: str) -> str:
     items = []
     for letter, name, value, text in OPTION.findall(options):
         names = ", ".join(rf"\fB{escape(each)}\fR" for each in (letter, name) if each)
-        tag = rf"{names} \fI{escape(value)}\fR" if value else names
+        tag = rf"{names}\fI{escape(value.rstrip())}\fR"
         items.append(f".TP\n{tag}\n{escape(' '.join(text.split()))}")
     return "\n".join(items)
 

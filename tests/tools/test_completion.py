@@ -58,4 +58,4 @@ class Completion(CommandTest):
                 ["bash", "-c", 'source "$0"; _dezip "$1" --; echo "${COMPREPLY[@]}"',
                  SCRIPT, DEZIP],
                 env=ENVIRONMENT | {"COMP_LINE": line, "COMP_POINT": str(len(line))}, text=True)
-            self.assertEqual(offered.split(), re.findall(r"^ +(?:-., )?(--\S+)", options, re.M))
+            self.assertEqual(offered.split(), re.findall(r"^ +(?:-., )?(--[\w-]+)", options, re.M))

@@ -53,6 +53,9 @@ _dezip_parts() {
 _dezip_value() {
   local option=$1 placeholder=$2 description=$3
   local choices='^(([a-z0-9]+, )*[a-z0-9]+ or [a-z0-9]+)'
+  if [[ $placeholder == '['*'=]'* ]]; then # As in --scale yaw=circular
+    placeholder=${placeholder#*=]} current=${current##*=}
+  fi
   case $option:$placeholder in
     *:FILE*) _dezip_files -f ;;
     *:DIR) _dezip_files -d ;;

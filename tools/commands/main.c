@@ -47,7 +47,7 @@ print_help(FILE* stream)
         "  -V, --version  print the version\n\n"
         "Examples:\n"
         "  dezip smooth lane.csv -o lane.svg\n"
-        "  dezip apply in.wav out.wav --automation fade.csv\n\n"
+        "  dezip apply in.wav out.wav --automation fade.csv --interpolate\n\n"
         "'dezip COMMAND --help' describes a command.\n",
         stream);
 }

@@ -20,6 +20,14 @@ enum {
 
 static const Option help_option = {ARGS_HELP, 'h', "help", NULL, "print this help"};
 
+static int
+value_kind(const Option* option)
+{
+  return !option->value                          ? no_argument
+         : g_str_has_prefix(option->value, "[=") ? optional_argument
+                                                 : required_argument;
+}
+
 /// docs/man/pages.py and the Bash completion read this layout.
 static void
 print_help(const Args* args)
@@ -28,7 +36,8 @@ print_help(const Args* args)
   printf("Usage: dezip %s %s\n\n%s\nOptions:\n", args->argv[0], syntax->usage, syntax->description);
   for (const OptionEntry* entry = args->entries; entry->option; ++entry) {
     const Option* const option = entry->option;
-    g_autofree char* form = g_strjoin(" ", option->name, option->value, NULL);
+    g_autofree char* form = g_strjoin(value_kind(option) == required_argument ? " " : "",
+                                      option->name, option->value, NULL);
     const char letter[] = {'-', option->letter, ',', '\0'};
     printf("  %3s --%-17s", option->letter ? letter : "", form);
     printf(strlen(form) > 17 ? "\n                           %s\n" : "  %s\n", option->help);
@@ -44,9 +53,10 @@ call_getopt(const Args* args, const OptionEntry** found)
   g_autoptr(GString) letters = g_string_new("-:"); // Operands in their order, and no messages
   for (int i = 0; args->entries[i].option; ++i) {
     const Option* const option = args->entries[i].option;
-    names[i] = (struct option){option->name, option->value != NULL, NULL, FIRST_LONG_CODE + i};
+    names[i] = (struct option){option->name, value_kind(option), NULL, FIRST_LONG_CODE + i};
     if (option->letter) {
-      g_string_append_printf(letters, "%c%s", option->letter, option->value ? ":" : "");
+      g_string_append_printf(letters, "%c%s", option->letter,
+                             value_kind(option) == required_argument ? ":" : "");
     }
   }
 
@@ -89,7 +99,7 @@ check_value(const Args* args, int result)
   if (!option->value) {
     return result != '?' || report_error("--%s takes no value", option->name);
   }
-  return (result != ':' && *args->value) ||
+  return (result != ':' && (!args->value || *args->value)) ||
          report_error("--%s needs a value: %s", option->name, option->value);
 }
 

@@ -11,6 +11,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/// A `value` such as "[=LANE]" is optional: it follows '=' in the long form, or else is NULL.
 typedef struct {
   int id;            ///< 0 or more, and different from the others of its table
   char letter;       ///< The short form, or 0
