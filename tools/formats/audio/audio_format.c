@@ -83,13 +83,14 @@ try_samples(SF_INFO* info, int container, int samples)
   // Each container has its 8-bit samples either signed or unsigned.
   if (samples == SF_FORMAT_PCM_S8 || samples == SF_FORMAT_PCM_U8) {
     const ContainerKind kind = audio_format_container(container);
-    samples = kind == CONTAINER_OTHER ? samples
-              : kind <= CONTAINER_W64 ? SF_FORMAT_PCM_U8
-                                      : SF_FORMAT_PCM_S8;
+    samples = kind == CONTAINER_OTHER          ? samples
+              : container_traits(kind).is_wave ? SF_FORMAT_PCM_U8
+                                               : SF_FORMAT_PCM_S8;
   }
   info->format = container | samples;
 
-  // It accepts more forms of MPEG audio than it writes, and ignores ALAC's order of channels.
+  // sf_format_check() passes MPEG layers that it cannot write, and ALAC's surround channels come
+  // out in the wrong order.
   const bool is_mpeg = samples >= SF_FORMAT_MPEG_LAYER_I;
   const bool is_alac = samples >= SF_FORMAT_ALAC_16 && samples <= SF_FORMAT_ALAC_32;
   return samples && (!is_mpeg || info->format == (SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III)) &&
@@ -156,14 +157,25 @@ audio_format_choose(SF_INFO* info, const char* path, uint64_t n_frames, const Au
 
   // WAV and AIFF count their bytes in 32 bits.
   const int samples = info->format & SF_FORMAT_SUBMASK;
-  const int bits = samples == SF_FORMAT_DOUBLE ? 64 : audio_format_bits(samples);
-  const bool is_huge = (double)n_frames * info->channels * (bits ? bits : 32) / 8.0 > 0xFFF00000;
+  const bool is_huge = (double)n_frames * (double)audio_format_frame_size(info) > 0xFFF00000;
   if (is_huge && audio_format_is_plain(samples) &&
       (container == SF_FORMAT_WAV || container == SF_FORMAT_WAVEX)) {
     info->format = SF_FORMAT_RF64 | samples;
   }
   return !is_huge || container != SF_FORMAT_AIFF ||
          report_error("%s would be over AIFF's limit of 4 GiB; use .wav or .caf", path);
+}
+
+size_t
+audio_format_frame_size(const SF_INFO* info)
+{
+  const int samples = info->format & SF_FORMAT_SUBMASK;
+  const int size = samples == SF_FORMAT_DOUBLE  ? 8
+                   : samples == SF_FORMAT_FLOAT ? 4
+                   : samples == SF_FORMAT_ULAW || samples == SF_FORMAT_ALAW
+                     ? 1
+                     : audio_format_bits(samples) / 8;
+  return (size_t)size * (size_t)info->channels;
 }
 
 bool

@@ -6,7 +6,7 @@
 #define DEZIP_FORMATS_AUDIO_AUDIO_FORMAT_H
 
 #include "formats/audio/audio_options.h"
-#include "formats/audio/container.h"
+#include "formats/audio/container/container.h"
 
 #include <sndfile.h>
 
@@ -29,6 +29,10 @@ audio_format_container(int format);
 /// Returns the bits in a format's integer samples, or 0 if it takes floats.
 int
 audio_format_bits(int format);
+
+/// Returns the bytes in a frame of plain samples.
+size_t
+audio_format_frame_size(const SF_INFO* info);
 
 /// Whether each sample has bytes of its own, so that any whole number of frames can be read.
 bool

@@ -3,7 +3,9 @@
 #include "formats/audio/audio_in.h"
 
 #include "formats/audio/audio_format.h"
-#include "formats/audio/ogg.h"
+#include "formats/audio/container/iff.h"
+#include "formats/audio/container/ogg.h"
+#include "formats/audio/container/scan.h"
 #include "formats/automation/automation.h"
 #include "support/report.h"
 
@@ -13,7 +15,7 @@
 
 enum {
   PROBE_SIZE = 4096,   ///< Bytes of audio that libsndfile is shown along with a pipe's header
-  FLAC_LENGTH_AT = 22, ///< The low 32 bits of it
+  FLAC_LENGTH_AT = 22, ///< The offset of the low 32 bits of STREAMINFO's count of frames
 };
 
 static bool
@@ -59,6 +61,35 @@ open_corrected(AudioIn* in, uint64_t end, uint64_t audio_size)
   return in->file;
 }
 
+/// The audio may be padded to a whole block. Then the header's count of frames says where it ends.
+static void
+drop_padding(AudioIn* in)
+{
+  const Container* const container = &in->container;
+  uint64_t n_stated = 0;
+  uint64_t block_length = 0;
+  if (container->kind == CONTAINER_AIFF && audio_format_is_plain(in->info.format)) {
+    Bytes common = chunks_find(container->chunks, "COMM", true);
+    bytes_take(&common, 2);
+    n_stated = bytes_number(&common, 4);
+
+    uint8_t block_size[4] = {0};
+    source_read(&in->source, container->audio_chunk + 12, block_size, 4);
+    block_length =
+      bytes_number(&(Bytes){block_size, 4, true}, 4) / audio_format_frame_size(&in->info);
+  } else if (container_traits(container->kind).is_wave && !audio_format_is_plain(in->info.format)) {
+    Bytes fact = chunks_find(container->chunks, "fact", container->is_big_endian);
+    Bytes format = chunks_find(container->chunks, "fmt ", container->is_big_endian);
+    bytes_take(&format, 18);
+    n_stated = bytes_number(&fact, 4);
+    block_length = bytes_number(&format, 2);
+  }
+
+  if (n_stated && n_stated < in->n_expected && in->n_expected - n_stated <= MAX(block_length, 1)) {
+    in->n_most = in->n_expected = n_stated;
+  }
+}
+
 /// Opens plain samples without their header, so that libsndfile has no length to believe.
 static bool
 open_samples(AudioIn* in)
@@ -71,9 +102,13 @@ open_samples(AudioIn* in)
                (is_big_endian ? SF_ENDIAN_BIG : SF_ENDIAN_LITTLE);
 
   set_view(in, container->audio_start, container->audio_size);
-  in->source.is_streamed = true;
   in->file = view_open(&in->view, &raw);
   in->n_expected = container->audio_size < UNKNOWN_SIZE ? (uint64_t)raw.frames : 0;
+  drop_padding(in);
+
+  const bool may_run_into_chunks =
+    container->audio_size == UNKNOWN_SIZE && container_traits(container->kind).is_iff;
+  source_stream(&in->source, container->audio_start, may_run_into_chunks ? MAX_TAIL_BYTES : 0);
   return in->file || report_unreadable(in);
 }
 
@@ -157,8 +192,6 @@ open_whole(AudioIn* in, const char* path)
     in->n_expected = bytes_number(&fields, 5) & 0xFFFFFFFFFU;
     return true;
   }
-  in->has_loops = container->kind == CONTAINER_AIFF &&
-                  sf_command(in->file, SFC_GET_INSTRUMENT, &in->loops, sizeof(in->loops));
   if ((in->info.format & SF_FORMAT_SUBMASK) >= SF_FORMAT_MPEG_LAYER_I) {
     return open_mpeg(in);
   }
@@ -166,6 +199,7 @@ open_whole(AudioIn* in, const char* path)
     return open_samples(in);
   }
   in->n_expected = in->info.frames < SF_COUNT_MAX / 2 ? (uint64_t)in->info.frames : 0;
+  drop_padding(in);
   return true;
 }
 
@@ -175,7 +209,7 @@ open_decoder(AudioIn* in, const char* path)
 {
   Container* const container = &in->container;
   Source* const source = &in->source;
-  if (source->pipe && (container->kind <= CONTAINER_AU || container->kind == CONTAINER_OTHER)) {
+  if (source->pipe && !container_traits(container->kind).is_framed) {
     source_has(source, container->audio_start + PROBE_SIZE);
     const uint64_t size =
       MIN(container->audio_size, source->size - MIN(source->size, container->audio_start));
@@ -188,7 +222,7 @@ open_decoder(AudioIn* in, const char* path)
       return report_unreadable(in);
     }
   }
-  return container_read_tail(container, source) && open_whole(in, path);
+  return scan_tail(container, source) && open_whole(in, path);
 }
 
 static bool
@@ -201,13 +235,13 @@ check_length(const AudioIn* in, uint64_t n_frames)
 bool
 audio_in_open(AudioIn* in, const char* path)
 {
-  *in = (AudioIn){0};
+  *in = (AudioIn){.n_most = UINT64_MAX};
   if (!source_open(&in->source, path)) {
     return false;
   }
 
   in->name = in->source.name;
-  container_read_head(&in->container, &in->source);
+  scan_head(&in->container, &in->source);
   if (!open_decoder(in, path)) {
     return false;
   }
@@ -252,7 +286,17 @@ decode(AudioIn* in, float* frames, sf_count_t n_frames)
     n_read += sf_readf_float(in->file, frames + n_read * in->info.channels, n_frames - n_read);
   }
 
-  // What follows all the audio that was promised is no damage to it.
+  // Once a pipe of no stated size has ended, it shows where its audio does.
+  if (in->is_tail_unread && !in->source.pipe && in->container.audio_size == UNKNOWN_SIZE) {
+    in->is_tail_unread = false;
+    if (!scan_tail(&in->container, &in->source)) {
+      return -1;
+    }
+    in->n_most = MAX(in->container.audio_size / audio_format_frame_size(&in->info), in->n_read);
+  }
+  n_read = (sf_count_t)MIN((uint64_t)n_read, in->n_most - in->n_read);
+
+  // An error after the last frame that the header promised does no harm.
   const uint64_t end = in->n_read + (uint64_t)n_read;
   if (sf_error(in->file) && (!in->n_expected || end != in->n_expected)) {
     report_error_at(in->name, 0, "the file is cut off or damaged at %.3f s: %s",
@@ -274,7 +318,6 @@ check_end(AudioIn* in)
 {
   Container* const container = &in->container;
   const double rate = in->info.samplerate;
-  in->source.is_streamed = false;
   if (!source_check(&in->source)) {
     return false;
   }
@@ -284,7 +327,7 @@ check_end(AudioIn* in)
     return report_error_at(in->name, 0, "the file is cut off at %.3f s of %.3f s",
                            (double)in->n_read / rate, (double)in->n_expected / rate);
   }
-  if (in->is_tail_unread && !container_read_tail(container, &in->source)) {
+  if (in->is_tail_unread && !scan_tail(container, &in->source)) {
     return false;
   }
 

@@ -5,9 +5,9 @@
 #ifndef DEZIP_FORMATS_AUDIO_AUDIO_IN_H
 #define DEZIP_FORMATS_AUDIO_AUDIO_IN_H
 
-#include "formats/audio/container.h"
+#include "formats/audio/container/container.h"
+#include "formats/audio/metadata/speakers.h"
 #include "formats/audio/mpeg.h"
-#include "formats/audio/speakers.h"
 
 #include <sndfile.h>
 
@@ -25,10 +25,8 @@ typedef struct {
   bool is_done;
 
   Speakers speakers;
-  SF_INSTRUMENT loops; ///< Of an AIFF file
-  bool has_loops;
   double kbps;           ///< Of a lossy file, or 0
-  bool is_constant_rate; ///< Or a nominal one, rather than an average
+  bool is_constant_rate; ///< `kbps` is a constant or nominal rate, and not an average
 
   Source source;
   Container container;
@@ -37,6 +35,7 @@ typedef struct {
   Mpeg mpeg;
   GArray* stream_ends; ///< Of the streams of an Ogg file that are still to be read
   ChannelOrder order;
+  uint64_t n_most;     ///< Frames past these are padding or chunks, though the decoder gives them
   bool is_tail_unread; ///< It is a pipe, and what follows the audio has yet to come
 } AudioIn;
 

@@ -51,10 +51,9 @@ fit_speakers(AudioOut* out, const char* path)
     return true;
   }
 
-  const bool has_mask =
-    kind == CONTAINER_FLAC || (kind <= CONTAINER_W64 && out->destination.has_plain_samples);
-  const bool has_layout =
-    (kind == CONTAINER_AIFF || kind == CONTAINER_CAF) && (has_all || !speakers.mask);
+  const bool has_mask = kind == CONTAINER_FLAC ||
+                        (container_traits(kind).is_wave && out->destination.has_plain_samples);
+  const bool has_layout = container_traits(kind).is_apple && (has_all || !speakers.mask);
   if (speakers.is_ambisonic && !(has_mask && kind != CONTAINER_FLAC) &&
       !(has_layout && n_channels == 4)) {
     report_warning("%s leaves out the mark that says its channels are ambisonic", path);
@@ -87,7 +86,8 @@ audio_out_open(AudioOut* out,
   out->destination = (Destination){.kind = audio_format_container(format),
                                    .speakers = in->speakers,
                                    .n_channels = in->info.channels,
-                                   .has_plain_samples = audio_format_is_plain(format)};
+                                   .has_plain_samples = audio_format_is_plain(format),
+                                   .frame_size = audio_format_frame_size(&out->info)};
   if (!fit_speakers(out, path) || !output_open(&out->output, path, true)) {
     return false;
   }
@@ -103,15 +103,13 @@ audio_out_open(AudioOut* out,
   if ((format & SF_FORMAT_TYPEMASK) != SF_FORMAT_RF64) {
     sf_command(out->file, SFC_SET_ADD_PEAK_CHUNK, NULL, SF_FALSE);
   }
-  out->destination.has_loops =
-    in->has_loops && (format & SF_FORMAT_TYPEMASK) == SF_FORMAT_WAV &&
-    sf_command(out->file, SFC_SET_INSTRUMENT, &in->loops, sizeof(in->loops));
   return !audio_format_has_bitrate(format) || bitrate_set(out->file, &out->info, in, options) ||
          audio_out_close(out, false);
 }
 
-/// Whether any is over full scale or no number. Floats that are not negative order as their bits
-/// do.
+/** Whether any sample is over full scale, or NaN.
+
+    Without their signs, floats compare as their bits do, and a loop on integers vectorises. */
 static bool
 has_any_over(const float* samples, size_t n_samples)
 {
@@ -127,7 +125,7 @@ has_any_over(const float* samples, size_t n_samples)
 }
 
 static void
-inspect(AudioOut* out, float* samples, size_t n_samples)
+count_overs(AudioOut* out, float* samples, size_t n_samples)
 {
   for (size_t i = 0; i < n_samples; ++i) {
     const float level = fabsf(samples[i]);
@@ -167,7 +165,7 @@ write_samples(const AudioOut* out, const float* samples, size_t n_samples)
 
   // libsndfile writes shorts as they are, but converts ints 8 kB at a time.
   const double scale = ldexp(1.0, out->bits - 1);
-  void* const buffer = g_malloc(n_samples * sizeof(int32_t));
+  g_autofree void* buffer = g_malloc(n_samples * sizeof(int32_t));
   sf_count_t n_written = 0;
   if (out->bits == 16) {
     int16_t* const shorts = buffer;
@@ -183,7 +181,6 @@ write_samples(const AudioOut* out, const float* samples, size_t n_samples)
     }
     n_written = sf_write_int(out->file, ints, (sf_count_t)n_samples);
   }
-  g_free(buffer);
   return n_written;
 }
 
@@ -192,11 +189,11 @@ audio_out_write(AudioOut* out, float* frames, uint32_t n_frames)
 {
   const size_t n_channels = (size_t)out->in->info.channels;
   if (has_any_over(frames, n_frames * n_channels)) {
-    inspect(out, frames, n_frames * n_channels);
+    count_overs(out, frames, n_frames * n_channels);
   }
 
   const size_t n_samples = (size_t)n_frames * (size_t)out->info.channels;
-  float* const reordered = out->order.n_channels ? g_new(float, n_samples) : NULL;
+  g_autofree float* reordered = out->order.n_channels ? g_new(float, n_samples) : NULL;
   if (reordered) {
     reorder(&out->order, frames, n_channels, reordered, n_frames);
   }
@@ -204,10 +201,8 @@ audio_out_write(AudioOut* out, float* frames, uint32_t n_frames)
   out->n_written += n_frames;
   errno = 0;
   const sf_count_t n_written = write_samples(out, reordered ? reordered : frames, n_samples);
-  const bool ok = (n_written == (sf_count_t)n_samples && !sf_error(out->file) && !disk_failed()) ||
-                  report_failure(out, sf_strerror(out->file));
-  g_free(reordered);
-  return ok;
+  return (n_written == (sf_count_t)n_samples && !sf_error(out->file) && !disk_failed()) ||
+         report_failure(out, sf_strerror(out->file));
 }
 
 /// The metadata waits until now, since a pipe may have some after its audio.
@@ -219,9 +214,8 @@ write_metadata(AudioOut* out)
   const bool ok = header_rewrite(out->output.stream, &out->destination, chunks, out->n_written) ||
                   output_report(&out->output, strerror(errno));
   if (ok && metadata.left_out->len) {
-    char* const names = g_strjoinv(", ", (char**)metadata.left_out->pdata);
+    g_autofree char* names = g_strjoinv(", ", (char**)metadata.left_out->pdata);
     report_warning("%s leaves out %s", out->output.name, names);
-    g_free(names);
   }
   metadata_clear(&metadata);
   return ok;

@@ -44,8 +44,7 @@ audio_out_open(AudioOut* out,
 bool
 audio_out_write(AudioOut* out, float* frames, uint32_t n_frames);
 
-/// Warns of clipping and of what is left out, and puts the file in place if `is_whole`, and
-/// otherwise removes it.
+/// If `is_whole`, warns of clipping and of what is left out, and puts the file in place.
 bool
 audio_out_close(AudioOut* out, bool is_whole);
 

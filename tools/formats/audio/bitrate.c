@@ -8,10 +8,10 @@
 
 #include <math.h>
 
-/// For each channel
+/// The rate for each channel, where the input has none to follow
 static const double lossless_input_kbps = 96.0;
 
-/// For each channel. A lower average comes of silence or plain tones, which an effect may fill.
+/// For each channel. An input averages less only if it is mostly silent, and the output may not be.
 static const double least_average_kbps = 32.0;
 
 /// Returns the nominal rate of Vorbis at a quality from 0 to 1. It states none above 50 kHz.

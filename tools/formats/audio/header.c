@@ -2,8 +2,9 @@
 
 #include "formats/audio/header.h"
 
-#include "formats/audio/iff.h"
-#include "formats/audio/ogg.h"
+#include "formats/audio/container/iff.h"
+#include "formats/audio/container/ogg.h"
+#include "formats/audio/container/scan.h"
 
 #include <errno.h>
 #include <sys/stat.h>
@@ -29,7 +30,7 @@ replace_head(Source* source, uint64_t old_size, const GString* head)
 {
   const int fd = fileno(source->file);
   const uint64_t n_moved = head->len == old_size ? 0 : source->size - old_size;
-  char* const buffer = g_malloc(MOVE_SIZE);
+  g_autofree char* buffer = g_malloc(MOVE_SIZE);
   bool ok = true;
   for (uint64_t n_done = 0; ok && n_done < n_moved; n_done += MOVE_SIZE) {
     // Bytes that move up go last first, so that none is overwritten before it has moved.
@@ -38,12 +39,12 @@ replace_head(Source* source, uint64_t old_size, const GString* head)
     ok = source_read(source, old_size + offset, buffer, size).size == size &&
          write_at(fd, buffer, size, head->len + offset);
   }
-  g_free(buffer);
   return ok && write_at(fd, head->str, head->len, 0) &&
          !ftruncate(fd, (off_t)(source->size - old_size + head->len));
 }
 
-/// Turns the format chunk into the extensible one, which has a mask, if it is that or needs to be.
+/// Puts the speakers' mask in the format chunk, if that is extensible or the speakers need it to
+/// be.
 static void
 state_speakers(GString* format, const Destination* to)
 {
@@ -71,7 +72,7 @@ state_speakers(GString* format, const Destination* to)
   put_big(format, speakers.is_ambisonic ? 0x8644C8C1CA000000 : 0x800000AA00389B71, 8);
 }
 
-/// Puts the sizes that 32 bits cannot hold in a first chunk of their own.
+/// Makes a WAV header RF64, whose first chunk has the sizes in 64 bits.
 static void
 make_rf64(GString* head, uint64_t n_data_bytes, uint64_t n_frames)
 {
@@ -109,6 +110,48 @@ set_total_size(GString* head, const Container* own, uint64_t n_after, uint64_t n
   return true;
 }
 
+/// libsndfile counts padding as frames: the byte after odd AIFF data, and the rest of an ADPCM
+/// block.
+static void
+correct_length(const Chunk* chunk, const Destination* to, uint64_t n_frames)
+{
+  if (id_is(chunk->id, "COMM|") && to->has_plain_samples) {
+    set_number(chunk->body, 2, n_frames, 4, true);
+  } else if (id_is(chunk->id, "fact|") && !to->has_plain_samples) {
+    set_number(chunk->body, 0, MIN(n_frames, UINT32_MAX), 4, false);
+  }
+}
+
+static void
+put_own_chunks(GString* head, const Container* own, const Destination* to, uint64_t n_frames)
+{
+  size_t n_added = 0;
+  for (guint i = 0; i < own->chunks->len; ++i) {
+    const Chunk* const chunk = &g_array_index(own->chunks, Chunk, i);
+    GString* const body = chunk->body;
+    if (id_is(chunk->id, "fmt |")) {
+      state_speakers(body, to);
+
+      // Any format but integers must give the size of its extension, and libsndfile's floats do
+      // not.
+      n_added = own->kind == CONTAINER_WAV && body->len == 16 && body->str[0] != 1 ? 2 : 0;
+      put_little(body, 0, n_added);
+    } else if (id_is(chunk->id, "PAD |") && body->len >= n_added) {
+      g_string_truncate(body, body->len - n_added); // So that the audio need not move
+    }
+    correct_length(chunk, to, n_frames);
+    iff_put_chunk(head, own->kind, chunk);
+  }
+
+  if (container_traits(own->kind).is_apple && to->speakers.is_stated &&
+      (to->n_channels > 2 || !speakers_are_usual(to->speakers, to->n_channels))) {
+    g_autoptr(GArray) layout = chunks_new();
+    chunks_add(layout, own->kind == CONTAINER_CAF ? "chan" : "CHAN",
+               speakers_make_chunk(to->speakers, to->n_channels));
+    iff_put_chunk(head, own->kind, &g_array_index(layout, Chunk, 0));
+  }
+}
+
 static bool
 rewrite_iff(Source* source,
             const Container* own,
@@ -117,31 +160,29 @@ rewrite_iff(Source* source,
             uint64_t n_frames)
 {
   g_autoptr(GString) head = source_copy(source, 0, iff_first_chunk(own->kind));
-  for (guint i = 0; i < own->chunks->len; ++i) {
-    const Chunk* const chunk = &g_array_index(own->chunks, Chunk, i);
-    if (id_is(chunk->id, "fmt |")) {
-      state_speakers(chunk->body, to);
-    }
-    iff_put_chunk(head, own->kind, chunk);
-  }
-
-  const bool is_apple = own->kind == CONTAINER_AIFF || own->kind == CONTAINER_CAF;
-  if (is_apple && to->speakers.is_stated &&
-      (to->n_channels > 2 || !speakers_are_usual(to->speakers, to->n_channels))) {
-    g_autoptr(GArray) layout = chunks_new();
-    chunks_add(layout, own->kind == CONTAINER_CAF ? "chan" : "CHAN",
-               speakers_make_chunk(to->speakers, to->n_channels));
-    iff_put_chunk(head, own->kind, &g_array_index(layout, Chunk, 0));
-  }
+  g_autoptr(GString) tail = g_string_new(NULL);
+  put_own_chunks(head, own, to, n_frames);
   for (guint i = 0; i < chunks->len; ++i) {
-    iff_put_chunk(head, own->kind, &g_array_index(chunks, Chunk, i));
+    // In AIFF, sox skips the padding only of text, and would not find audio after other odd chunks.
+    const Chunk* const chunk = &g_array_index(chunks, Chunk, i);
+    const bool goes_last =
+      own->kind == CONTAINER_AIFF && chunk->body->len % 2 && !id_is(chunk->id, AIFF_TEXT_IDS);
+    iff_put_chunk(goes_last ? tail : head, own->kind, chunk);
   }
 
   g_autoptr(GString) audio_header =
     source_copy(source, own->audio_chunk, (size_t)(own->audio_start - own->audio_chunk));
+  if (own->kind == CONTAINER_AIFF && to->has_plain_samples) {
+    set_number(audio_header, 4, audio_header->len - 8 + n_frames * to->frame_size, 4, true);
+  } else if (own->kind == CONTAINER_CAF && to->has_plain_samples) {
+    source->size = own->audio_start + n_frames * to->frame_size; // CAF has no padding
+  }
   put_bytes(head, audio_header);
-  return set_total_size(head, own, source->size - own->audio_start, n_frames) &&
-         replace_head(source, own->audio_start, head);
+
+  const uint64_t n_after = source->size - own->audio_start;
+  return set_total_size(head, own, n_after + tail->len, n_frames) &&
+         replace_head(source, own->audio_start, head) &&
+         write_at(fileno(source->file), tail->str, tail->len, head->len + n_after);
 }
 
 static bool
@@ -192,9 +233,9 @@ header_rewrite(FILE* file, const Destination* destination, const GArray* chunks,
 
   Source source = {.file = file, .size = (uint64_t)status.st_size};
   Container own;
-  container_read_head(&own, &source);
+  scan_head(&own, &source);
   bool ok = true;
-  if (own.kind <= CONTAINER_CAF) {
+  if (container_traits(own.kind).is_iff) {
     ok = rewrite_iff(&source, &own, destination, chunks, n_frames);
   } else if (chunks->len && own.kind == CONTAINER_FLAC) {
     ok = rewrite_flac(&source, &own, chunks);

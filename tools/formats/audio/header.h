@@ -7,7 +7,7 @@
 
 #include "formats/audio/metadata/convert.h"
 
-/** Puts `chunks` before the audio in `file`, moving that if need be, and states the speakers.
+/** Adds `chunks` to `file`, moving its audio if need be, and states the speakers and true length.
 
     A WAV file that has outgrown 4 GiB becomes RF64. Returns false, with errno set, if it fails. */
 bool

@@ -30,7 +30,7 @@ start(Mpeg* mpeg)
 
 /// Looks at every MPEG frame, for the bit rate and for faults that the decoder would pass over.
 static bool
-survey(Mpeg* mpeg, const struct mpg123_frameinfo* first)
+scan_frames(Mpeg* mpeg, const struct mpg123_frameinfo* first)
 {
   const char* const name = mpeg->view->source->name;
   double n_frames = 0.0;
@@ -53,7 +53,7 @@ survey(Mpeg* mpeg, const struct mpg123_frameinfo* first)
   }
   mpeg->kbps = sum_kbps / MAX(n_frames, 1.0);
 
-  // Recordings of broadcasts end like this, and with no stated length it may be all that there was.
+  // A broken last frame is only a warning, since recordings of broadcasts usually end in one.
   uint8_t sync = 0;
   if (view_seek(mpeg->view, (int64_t)end, SEEK_SET) > 0 && view_read(mpeg->view, &sync, 1) &&
       sync == 0xFF) {
@@ -89,7 +89,7 @@ mpeg_open(Mpeg* mpeg, View* view, SF_INFO* info)
                     .samplerate = (int)first.rate,
                     .channels = mpeg->n_channels,
                     .format = SF_FORMAT_MPEG | (SF_FORMAT_MPEG_LAYER_I + first.layer - 1)};
-  return start(mpeg) && survey(mpeg, &first) && start(mpeg);
+  return start(mpeg) && scan_frames(mpeg, &first) && start(mpeg);
 }
 
 sf_count_t

@@ -7,7 +7,7 @@
 #ifndef DEZIP_FORMATS_AUDIO_MPEG_H
 #define DEZIP_FORMATS_AUDIO_MPEG_H
 
-#include "formats/audio/source.h"
+#include "formats/audio/container/source.h"
 
 #include <mpg123.h>
 

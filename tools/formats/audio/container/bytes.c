@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: ISC
 
-#include "formats/audio/bytes.h"
+#include "formats/audio/container/bytes.h"
 
 #include <string.h>
 

@@ -2,8 +2,8 @@
 
 // Takes the fields of a binary header apart, and puts them together.
 
-#ifndef DEZIP_FORMATS_AUDIO_BYTES_H
-#define DEZIP_FORMATS_AUDIO_BYTES_H
+#ifndef DEZIP_FORMATS_AUDIO_CONTAINER_BYTES_H
+#define DEZIP_FORMATS_AUDIO_CONTAINER_BYTES_H
 
 #include <glib.h>
 

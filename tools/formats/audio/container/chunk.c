@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: ISC
 
-#include "formats/audio/chunk.h"
+#include "formats/audio/container/chunk.h"
 
 #include <string.h>
 
@@ -24,7 +24,7 @@ chunks_new(void)
 GString*
 chunks_add(GArray* chunks, const char* id, GString* body)
 {
-  // Wave64 gives the chunks that it took over from WAV this one ending.
+  // In Wave64 a chunk's id is a GUID. Those that come from WAV all end in these bytes.
   Chunk chunk = {.body = body};
   memcpy(chunk.guid, "\xF3\xAC\xD3\x11\x8C\xD1\x00\xC0\x4F\x8E\xDB\x8A", sizeof(chunk.guid));
   g_strlcpy(chunk.id, id, sizeof(chunk.id));

@@ -2,10 +2,10 @@
 
 // The named parts of an audio file other than its audio.
 
-#ifndef DEZIP_FORMATS_AUDIO_CHUNK_H
-#define DEZIP_FORMATS_AUDIO_CHUNK_H
+#ifndef DEZIP_FORMATS_AUDIO_CONTAINER_CHUNK_H
+#define DEZIP_FORMATS_AUDIO_CONTAINER_CHUNK_H
 
-#include "formats/audio/bytes.h"
+#include "formats/audio/container/bytes.h"
 
 enum {
   MAX_METADATA_BYTES = 64 << 20, ///< Of all the chunks of a file
@@ -19,10 +19,12 @@ enum {
 #define ID_COMMENTS "VORBIS_COMMENT"
 #define ID_ANNOTATION "annotation"
 
+#define AIFF_TEXT_IDS "NAME|AUTH|(c) |ANNO|"
+
 typedef struct {
   char id[16];
   char guid[12]; ///< What follows the four letters in Wave64
-  GString* body; ///< NULL if it is past the limit
+  GString* body; ///< NULL if it did not fit in MAX_METADATA_BYTES
 } Chunk;
 
 /// Returns an empty array of Chunk.
@@ -37,7 +39,7 @@ chunks_add(GArray* chunks, const char* id, GString* body);
 Bytes
 chunks_find(const GArray* chunks, const char* id, bool is_big_endian);
 
-/// Whether `id` is among `ids`, in which a '|' ends each.
+/// Whether `id` is among `ids`, such as "LIST|list|", where a '|' ends each.
 bool
 id_is(const char* id, const char* ids);
 

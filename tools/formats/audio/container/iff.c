@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: ISC
 
-#include "formats/audio/iff.h"
+#include "formats/audio/container/iff.h"
 
 #include <string.h>
 
@@ -47,6 +47,13 @@ is_placeholder(uint64_t size)
          size >= UNKNOWN_SIZE;
 }
 
+static bool
+is_text_id(const uint8_t* id)
+{
+  return g_ascii_isprint(id[0]) && g_ascii_isprint(id[1]) && g_ascii_isprint(id[2]) &&
+         g_ascii_isprint(id[3]);
+}
+
 static ChunkHeader
 read_header(const Container* container, Source* source, uint64_t offset)
 {
@@ -64,11 +71,9 @@ read_header(const Container* container, Source* source, uint64_t offset)
   header.size = MIN(size - MIN(size, syntax->counted_header), UNKNOWN_SIZE);
 
   // The names that Wave64 did not take from WAV are random numbers.
-  for (size_t i = 0; i < 4 && container->kind != CONTAINER_W64; ++i) {
-    header.is_plausible = header.is_plausible && g_ascii_isprint(buffer[i]);
-  }
-  header.is_plausible = header.is_plausible && size >= syntax->counted_header &&
-                        !id_is(header.chunk.id, "RIFF|RF64|riff|FORM|caff|");
+  header.is_plausible =
+    header.is_plausible && (container->kind == CONTAINER_W64 || is_text_id(buffer)) &&
+    size >= syntax->counted_header && !id_is(header.chunk.id, "RIFF|RF64|riff|FORM|caff|");
   return header;
 }
 
@@ -142,7 +147,8 @@ find_audio(Container* container, Source* source, const ChunkHeader* header)
   container->audio_start = header->body + prefix;
   container->audio_size = size - MIN(size, prefix);
 
-  // A size is real, however odd, if there are chunks after it. A recorder that lost power leaves 0.
+  // A size that looks like a placeholder is true if chunks follow the audio. A size of 0, which a
+  // recorder that lost power leaves, is true only if a chunk follows at once.
   bool is_real = size < UNKNOWN_SIZE &&
                  (!is_placeholder(size) || container->stated_end > header->body + size + 8);
   if (!container->audio_size) {
@@ -192,6 +198,44 @@ iff_read_head(Container* container, Source* source, Bytes header)
   return false;
 }
 
+/// Whether `rest` is whole chunks and nothing else. Samples meet that too seldom to matter.
+static bool
+is_row_of_chunks(const ChunkSyntax* syntax, Bytes rest)
+{
+  static const size_t most_chunks = 32;
+
+  for (size_t n = 0; n < most_chunks && rest.size >= syntax->id_size + syntax->size_size; ++n) {
+    const uint8_t* const id = bytes_take(&rest, syntax->id_size).data;
+    const uint64_t size = bytes_number(&rest, syntax->size_size) - syntax->counted_header;
+    if (!is_text_id(id) || size > rest.size || (!n && !size)) { // Silence reads as a size of 0
+      return false;
+    }
+    bytes_take(&rest, size);
+    for (uint64_t end = size; end % syntax->alignment && rest.size && !*rest.data; ++end) {
+      bytes_take(&rest, 1);
+    }
+  }
+  return !rest.size;
+}
+
+uint64_t
+iff_find_audio_end(const Container* container, Source* source)
+{
+  const size_t size = (size_t)MIN(source->size - container->audio_start, MAX_TAIL_BYTES);
+  g_autoptr(GString) last = source_copy(source, source->size - size, size);
+  Bytes rest = bytes_of(last, container->is_big_endian);
+  while (!is_row_of_chunks(&syntaxes[container->kind], rest)) {
+    bytes_take(&rest, 1);
+  }
+
+  // In WAV, a zero before a chunk is padding; as an 8-bit sample it would be a click at full scale.
+  Bytes format = chunks_find(container->chunks, "fmt ", container->is_big_endian);
+  bytes_take(&format, 12);
+  const bool is_padded =
+    bytes_number(&format, 2) == 1 && rest.size && rest.size < last->len && !rest.data[-1];
+  return source->size - rest.size - is_padded;
+}
+
 uint64_t
 iff_read_tail(Container* container, Source* source)
 {
@@ -222,8 +266,8 @@ iff_put_chunk(GString* out, ContainerKind kind, const Chunk* chunk)
   const size_t size = chunk->body->len;
   g_string_append_len(out, chunk->id, 4);
   g_string_append_len(out, chunk->guid, (gssize)syntax->id_size - 4);
-  (kind == CONTAINER_AIFF || kind == CONTAINER_CAF ? put_big : put_little)(
-    out, size + syntax->counted_header, syntax->size_size);
+  (container_traits(kind).is_apple ? put_big : put_little)(out, size + syntax->counted_header,
+                                                           syntax->size_size);
   put_bytes(out, chunk->body);
   put_big(out, 0, (syntax->alignment - size % syntax->alignment) % syntax->alignment);
 }

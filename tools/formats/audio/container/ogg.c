@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: ISC
 
-#include "formats/audio/ogg.h"
+#include "formats/audio/container/ogg.h"
 
 #include "support/report.h"
 

@@ -2,10 +2,10 @@
 
 // The pages of an Ogg file, through libogg.
 
-#ifndef DEZIP_FORMATS_AUDIO_OGG_H
-#define DEZIP_FORMATS_AUDIO_OGG_H
+#ifndef DEZIP_FORMATS_AUDIO_CONTAINER_OGG_H
+#define DEZIP_FORMATS_AUDIO_CONTAINER_OGG_H
 
-#include "formats/audio/container.h"
+#include "formats/audio/container/container.h"
 
 #define ID_IDENTIFICATION "identification" ///< The chunk with a stream's first packet
 #define ID_SETUP "setup"                   ///< The chunk with the third, which Opus does not have

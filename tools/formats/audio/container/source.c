@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: ISC
 
-#include "formats/audio/source.h"
+#include "formats/audio/container/source.h"
 
 #include "support/report.h"
 
@@ -36,6 +36,9 @@ source_close(Source* source)
 {
   g_clear_pointer(&source->file, fclose);
   g_clear_pointer(&source->pipe, fclose);
+  if (source->latest) {
+    g_string_free(g_steal_pointer(&source->latest), TRUE);
+  }
 }
 
 static size_t
@@ -50,37 +53,68 @@ read_pipe(Source* source, void* buffer, size_t size)
   return n_read;
 }
 
+/// Puts the last bytes that the pipe gave in the temporary file.
+static void
+keep(Source* source, const void* bytes, size_t size)
+{
+  errno = ENOSPC; // A short write sets none
+  if (pwrite(fileno(source->file), bytes, size, (off_t)(source->size - size)) != (ssize_t)size) {
+    source->error = errno;
+  }
+}
+
 bool
 source_has(Source* source, uint64_t size)
 {
   while (source->pipe && source->size < size && !source->error) {
     char buffer[65536];
-    const uint64_t offset = source->size;
-    const size_t n_read = read_pipe(source, buffer, (size_t)MIN(sizeof(buffer), size - offset));
-    errno = ENOSPC; // A short write sets none
-    if (pwrite(fileno(source->file), buffer, n_read, (off_t)offset) != (ssize_t)n_read) {
-      source->error = errno;
-    }
+    keep(source, buffer,
+         read_pipe(source, buffer, (size_t)MIN(sizeof(buffer), size - source->size)));
   }
   return source->size >= size;
+}
+
+void
+source_stream(Source* source, uint64_t offset, size_t n_ahead)
+{
+  if (source->pipe && offset <= source->size) {
+    source->latest = source_copy(source, offset, (size_t)(source->size - offset));
+    source->n_ahead = n_ahead;
+  }
+}
+
+/// Drops the bytes before `offset`, and reads the pipe up to `end`.
+static void
+advance(Source* source, uint64_t offset, uint64_t end)
+{
+  GString* const latest = source->latest;
+  const size_t n_left =
+    g_string_erase(latest, 0, (gssize)(latest->len - (source->size - offset)))->len;
+  g_string_set_size(latest, (size_t)(end - offset));
+  g_string_set_size(latest, n_left + read_pipe(source, latest->str + n_left, latest->len - n_left));
+  if (!source->pipe) {
+    keep(source, latest->str, latest->len);
+  }
 }
 
 Bytes
 source_read(Source* source, uint64_t offset, void* buffer, size_t size)
 {
-  if (!source->is_streamed) {
-    source_has(source, offset + size);
+  const GString* const latest = source->latest;
+  if (source->pipe && latest && source->size - offset <= latest->len) {
+    if (offset + size + source->n_ahead > source->size) {
+      advance(source, offset, offset + size + 2 * source->n_ahead);
+    }
+    const size_t n_left = (size_t)(source->size - offset);
+    memcpy(buffer, latest->str + latest->len - n_left, MIN(size, n_left));
+    return (Bytes){buffer, MIN(size, n_left), false};
   }
 
+  source_has(source, offset + size);
   const size_t n_kept = offset < source->size ? (size_t)MIN(size, source->size - offset) : 0;
   const ssize_t result = n_kept ? pread(fileno(source->file), buffer, n_kept, (off_t)offset) : 0;
   source->error = result < 0 ? errno : source->error;
-
-  size_t n_read = result < 0 ? 0 : (size_t)result;
-  if (source->is_streamed && source->pipe && n_read < size) {
-    n_read += read_pipe(source, (char*)buffer + n_read, size - n_read);
-  }
-  return (Bytes){buffer, n_read, false};
+  return (Bytes){buffer, (size_t)MAX(result, 0), false};
 }
 
 GString*

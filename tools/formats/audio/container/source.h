@@ -2,10 +2,10 @@
 
 // The bytes of a file or a pipe, at any offset, and a view of them for a decoder.
 
-#ifndef DEZIP_FORMATS_AUDIO_SOURCE_H
-#define DEZIP_FORMATS_AUDIO_SOURCE_H
+#ifndef DEZIP_FORMATS_AUDIO_CONTAINER_SOURCE_H
+#define DEZIP_FORMATS_AUDIO_CONTAINER_SOURCE_H
 
-#include "formats/audio/bytes.h"
+#include "formats/audio/container/bytes.h"
 
 #include <sndfile.h>
 
@@ -20,10 +20,12 @@
 typedef struct {
   const char* name; ///< For messages
   FILE* file;
-  FILE* pipe;       ///< NULL for a file, or once the pipe has ended
-  uint64_t size;    ///< So far
-  bool is_streamed; ///< Bytes from the pipe are read once, in order, and need not be kept
-  int error;        ///< The errno of a failed read, or 0
+  FILE* pipe;    ///< NULL for a file, or once the pipe has ended
+  uint64_t size; ///< So far
+  GString*
+    latest;       ///< While streaming, the last bytes from the pipe, in place of the temporary file
+  size_t n_ahead; ///< Bytes that streaming reads ahead
+  int error;      ///< The errno of a failed read, or 0
 } Source;
 
 /// Part of a source, which a decoder takes for a whole file.
@@ -46,6 +48,13 @@ source_close(Source* source);
 /// Whether there are `size` bytes. Waits for a pipe to give them, or to end.
 bool
 source_has(Source* source, uint64_t size);
+
+/** Promises that bytes from `offset` on are read once and in order, so that a pipe need not be
+   kept.
+
+    Its end is noticed at least `n_ahead` bytes before it is read, and those bytes are kept. */
+void
+source_stream(Source* source, uint64_t offset, size_t n_ahead);
 
 /// Reads up to `size` bytes into `buffer`, and returns those that there were.
 Bytes

@@ -19,11 +19,11 @@ void
 aiff_read_markers(Metadata* metadata, Bytes chunk)
 {
   for (uint64_t n = bytes_number(&chunk, 2); n && chunk.size; --n) {
-    bytes_take(&chunk, 2);
+    const uint64_t id = bytes_number(&chunk, 2);
     const uint64_t frame = bytes_number(&chunk, 4);
     const uint64_t length = bytes_number(&chunk, 1);
     const Bytes label = bytes_take(&chunk, length);
-    metadata_add_cue(metadata, frame, length ? bytes_text(label) : NULL);
+    metadata_add_cue(metadata, frame, length ? bytes_text(label) : NULL)->id = id;
     bytes_take(&chunk, (length + 1) % 2);
   }
 }
@@ -45,9 +45,8 @@ aiff_write_tags(Metadata* metadata, GArray* chunks)
   for (guint i = 0; i < metadata->tags->len; ++i) {
     Tag* const tag = &g_array_index(metadata->tags, Tag, i);
     if (tag_name(tag, NAMING_AIFF)) {
-      char* const text = tag_text(tag);
+      g_autofree char* text = tag_text(tag);
       chunks_add(chunks, tag_name(tag, NAMING_AIFF), g_string_new(text));
-      g_free(text);
     }
   }
 }
@@ -78,9 +77,8 @@ void
 caf_read_tags(Metadata* metadata, Bytes chunk)
 {
   for (uint64_t n = bytes_number(&chunk, 4); n && chunk.size; --n) {
-    char* const name = bytes_text(bytes_string(&chunk, 1));
+    g_autofree char* name = bytes_text(bytes_string(&chunk, 1));
     metadata_add_tag(metadata, NAMING_CAF, name, bytes_text(bytes_string(&chunk, 1)));
-    g_free(name);
   }
 }
 
@@ -120,11 +118,10 @@ caf_write_tags(Metadata* metadata, GArray* chunks)
   put_big(body, metadata->tags->len, 4);
   for (guint i = 0; i < metadata->tags->len; ++i) {
     Tag* const tag = &g_array_index(metadata->tags, Tag, i);
-    char* const text = tag_text(tag);
+    g_autofree char* text = tag_text(tag);
     put_string(body, tag_name(tag, NAMING_CAF) ? tag_name(tag, NAMING_CAF) : tag->key);
     put_string(body, text);
     tag->is_written = true;
-    g_free(text);
   }
 }
 

@@ -2,19 +2,20 @@
 
 #include "formats/audio/metadata/convert.h"
 
+#include "formats/audio/container/ogg.h"
 #include "formats/audio/metadata/apple.h"
 #include "formats/audio/metadata/id3.h"
+#include "formats/audio/metadata/loops.h"
 #include "formats/audio/metadata/riff.h"
 #include "formats/audio/metadata/xiph.h"
-#include "formats/audio/ogg.h"
 
-/// What each container has room for.
+/// What each container can hold.
 static const struct {
   uint64_t max_cue_frame;
   guint max_cues;
   bool has_regions;
   bool has_pictures;
-} rooms[CONTAINER_OTHER + 1] = {
+} capacities[N_CONTAINER_KINDS] = {
   [CONTAINER_WAV] = {UINT32_MAX, G_MAXUINT, true, true},
   [CONTAINER_AIFF] = {UINT32_MAX, INT16_MAX, false, true},
   [CONTAINER_CAF] = {UINT64_MAX, G_MAXUINT, false, false},
@@ -23,8 +24,7 @@ static const struct {
   [CONTAINER_MPEG] = {UINT64_MAX, G_MAXUINT, true, true},
 };
 
-/// Whether it is padding, or says how the samples are stored or what they were. These are made
-/// anew.
+/// Whether it is padding, or describes the input's samples. The output has its own such chunks.
 static bool
 is_structure(const Chunk* chunk, const Destination* to)
 {
@@ -51,7 +51,7 @@ read_chunk(Metadata* metadata, const Container* from, const char* id, Bytes body
     riff_read_broadcast(metadata, body);
   } else if (id_is(id, "cue |")) {
     riff_read_cues(metadata, body, from->chunks);
-  } else if (id_is(id, "NAME|AUTH|(c) |ANNO|")) {
+  } else if (id_is(id, AIFF_TEXT_IDS)) {
     metadata_add_tag(metadata, NAMING_AIFF, id, bytes_text(body));
   } else if (id_is(id, "COMT|")) {
     aiff_read_comments(metadata, body);
@@ -78,14 +78,20 @@ read_chunk(Metadata* metadata, const Container* from, const char* id, Bytes body
 static void
 leave_out_chunk(Metadata* metadata, const Chunk* chunk)
 {
-  char* const id = g_strchomp(g_utf8_make_valid(chunk->id, -1));
+  g_autofree char* id = g_strchomp(g_utf8_make_valid(chunk->id, -1));
   if (id_is(id, "smpl|inst|INST|")) {
     metadata_leave_out(metadata, "the loops and root note ('%s')", id);
   } else {
     metadata_leave_out(metadata, "the '%s' %s", id,
                        id_is(id, ID_APE "|" ID_ID3V1 "|ID3|") ? "tag" : "chunk");
   }
-  g_free(id);
+}
+
+static bool
+has_loops_for_wav(const Container* from, const Destination* to)
+{
+  return from->kind == CONTAINER_AIFF && to->kind == CONTAINER_WAV &&
+         chunks_find(from->chunks, "INST", true).size;
 }
 
 static void
@@ -93,7 +99,8 @@ read_chunks(Metadata* metadata, const Container* from, const Destination* to)
 {
   for (guint i = 0; i < from->chunks->len; ++i) {
     const Chunk* const chunk = &g_array_index(from->chunks, Chunk, i);
-    if (!is_structure(chunk, to) && !(to->has_loops && id_is(chunk->id, "INST|")) &&
+    const bool is_converted_later = has_loops_for_wav(from, to) && id_is(chunk->id, "INST|");
+    if (!is_structure(chunk, to) && !is_converted_later &&
         !(chunk->body &&
           read_chunk(metadata, from, chunk->id, bytes_of(chunk->body, from->is_big_endian)))) {
       leave_out_chunk(metadata, chunk);
@@ -137,8 +144,9 @@ fit_cues(Metadata* metadata, const Container* from, ContainerKind kind)
   GArray* const cues = metadata->cues;
   g_array_sort(cues, compare_cues);
 
-  guint n_kept = MIN(cues->len, rooms[kind].max_cues);
-  while (n_kept && g_array_index(cues, CuePoint, n_kept - 1).frame > rooms[kind].max_cue_frame) {
+  guint n_kept = MIN(cues->len, capacities[kind].max_cues);
+  while (n_kept &&
+         g_array_index(cues, CuePoint, n_kept - 1).frame > capacities[kind].max_cue_frame) {
     --n_kept;
   }
   if (n_kept < cues->len) {
@@ -148,15 +156,14 @@ fit_cues(Metadata* metadata, const Container* from, ContainerKind kind)
   }
 
   for (guint i = 0; i < cues->len; ++i) {
-    // Every chapter of an MP3 file has an end. It is no region if that is only where the next
-    // starts.
+    // An MP3 chapter always has an end. One that ends where the next starts is a point, no region.
     CuePoint* const cue = &g_array_index(cues, CuePoint, i);
     const uint64_t next = i + 1 < cues->len ? cue[1].frame : metadata->n_frames;
     if (from->kind == CONTAINER_MPEG && cue->frame + cue->length + metadata->rate / 1000 >= next &&
         (cue->frame + cue->length <= next || i + 1 == cues->len)) {
       cue->length = 0;
     }
-    if (cue->length && !rooms[kind].has_regions) {
+    if (cue->length && !capacities[kind].has_regions) {
       metadata_leave_out(metadata, "the lengths of regions");
     }
     if (cue->note && kind != CONTAINER_WAV) {
@@ -191,7 +198,7 @@ static void
 write_chunks(Metadata* metadata, const Destination* to, GArray* chunks)
 {
   const ContainerKind kind = to->kind;
-  if (kind == CONTAINER_WAV || kind == CONTAINER_W64) {
+  if (container_traits(kind).is_wave) {
     riff_write_broadcast(metadata, chunks);
   }
   if (metadata->cues->len) {
@@ -228,7 +235,7 @@ name_unwritten(Metadata* metadata, ContainerKind kind)
                          tag->key);
     }
   }
-  if (metadata->pictures->len && !rooms[kind].has_pictures) {
+  if (metadata->pictures->len && !capacities[kind].has_pictures) {
     metadata_leave_out(metadata, "the cover or other pictures");
   }
 }
@@ -252,6 +259,9 @@ metadata_convert(Metadata* metadata, Container* from, const Destination* to)
   if (is_alike && has_any && !metadata->has_stale) {
     copy_chunks(metadata, from, to, chunks);
   } else {
+    if (has_loops_for_wav(from, to)) {
+      loops_aiff_to_wav(metadata, chunks_find(from->chunks, "INST", true), chunks);
+    }
     fit_cues(metadata, from, to->kind);
     write_chunks(metadata, to, chunks);
     name_unwritten(metadata, to->kind);

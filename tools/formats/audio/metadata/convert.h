@@ -5,9 +5,9 @@
 #ifndef DEZIP_FORMATS_AUDIO_METADATA_CONVERT_H
 #define DEZIP_FORMATS_AUDIO_METADATA_CONVERT_H
 
-#include "formats/audio/container.h"
+#include "formats/audio/container/container.h"
 #include "formats/audio/metadata/metadata.h"
-#include "formats/audio/speakers.h"
+#include "formats/audio/metadata/speakers.h"
 
 /// The file that is being written.
 typedef struct {
@@ -15,7 +15,7 @@ typedef struct {
   Speakers speakers;
   int n_channels;
   bool has_plain_samples;
-  bool has_loops; ///< libsndfile has written those of the input
+  size_t frame_size; ///< In bytes, if the samples are plain
 } Destination;
 
 /** Returns the chunks for `to`, and names in `metadata`, which starts empty, what they leave out.

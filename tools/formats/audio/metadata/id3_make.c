@@ -37,10 +37,9 @@ put_tag(GString* out, Tag* tag)
     put_string(body, id ? "XXX" : tag->key); // An unknown language, and no description
   }
 
-  char* const text = tag_text(tag);
+  g_autofree char* text = tag_text(tag);
   put_frame(out, id ? id : "TXXX", g_string_append(body, text));
   tag->is_written = true;
-  g_free(text);
 }
 
 static void

@@ -27,7 +27,7 @@ take_syncsafe(Bytes* bytes)
   return number;
 }
 
-/// For the same reason, a writer may have put a zero after each 0xFF.
+/// Undoes unsynchronisation: a zero after each 0xFF, so that no text looks like an MPEG frame.
 static GString*
 copy_synchronised(Bytes bytes, bool is_unsynchronised)
 {
@@ -85,7 +85,7 @@ read_text(Metadata* metadata, const char* id, Bytes body)
   const uint64_t encoding = bytes_number(&body, 1);
   const bool is_custom = !strcmp(id, "TXXX") || !strcmp(id, "TXX");
   bytes_take(&body, *id == 'T' ? 0 : 3);
-  char* const name = is_custom || *id != 'T' ? take_text(&body, encoding) : g_strdup("");
+  g_autofree char* name = is_custom || *id != 'T' ? take_text(&body, encoding) : g_strdup("");
   const bool is_named = *name && *id != 'U';
   while (body.size) {
     metadata_add_tag(metadata,
@@ -94,7 +94,6 @@ read_text(Metadata* metadata, const char* id, Bytes body)
                               : NAMING_ID3_OLD,
                      is_named ? name : id, take_text(&body, encoding));
   }
-  g_free(name);
 }
 
 static void

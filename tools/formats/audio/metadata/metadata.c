@@ -5,7 +5,7 @@
 #include <string.h>
 
 enum {
-  MAX_TAGS = 1000, ///< And values of one tag, and names in a warning
+  MAX_TAGS = 1000, ///< Also the most values of one tag, and the most names in a warning
 };
 
 /// A tag is written under the first row that has its key. The later ones are other programs' names.
@@ -98,7 +98,8 @@ metadata_clear(Metadata* metadata)
   g_ptr_array_unref(metadata->left_out);
 }
 
-/// A name that is made up, as in ID3's TXXX, is in whichever naming its writer had in mind.
+/// Free-form names, as in Vorbis comments and ID3's TXXX, are also looked up among CAF's plain
+/// words.
 static char*
 find_key(Naming naming, const char* name)
 {
@@ -148,14 +149,13 @@ add_value(Metadata* metadata, const char* key, const char* value)
 void
 metadata_add_tag(Metadata* metadata, Naming naming, const char* name, char* value)
 {
-  char* const key = find_key(naming, name);
+  g_autofree char* key = find_key(naming, name);
   if (measures_audio(key)) {
     metadata->has_stale = true;
     metadata_leave_out(metadata, "%s (it measures the input)", key);
   } else if (*value && strcmp(key, "ENCODER") != 0 && strcmp(key, "LENGTH") != 0) {
     add_value(metadata, key, value);
   }
-  g_free(key);
   g_free(value);
 }
 

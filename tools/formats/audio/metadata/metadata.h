@@ -5,7 +5,7 @@
 #ifndef DEZIP_FORMATS_AUDIO_METADATA_METADATA_H
 #define DEZIP_FORMATS_AUDIO_METADATA_METADATA_H
 
-#include "formats/audio/chunk.h"
+#include "formats/audio/container/chunk.h"
 
 /// The ways to name a tag.
 typedef enum {
@@ -25,6 +25,7 @@ typedef struct {
 } Tag;
 
 typedef struct {
+  uint64_t id; ///< Of an AIFF marker, by which a loop names it
   uint64_t frame;
   uint64_t length; ///< Of a region, or 0
   char* label;     ///< Or NULL

@@ -67,12 +67,11 @@ riff_read_list(Metadata* metadata, Bytes list)
 {
   const Bytes type = bytes_take(&list, 4);
   for (Bytes id, body; bytes_start_with(type, "INFO") && next_item(&list, &id, &body);) {
-    char* const name = bytes_text(id);
+    g_autofree char* name = bytes_text(id);
 
     // Here ISRC is the source of the material, and not the recording code that it is elsewhere.
     metadata_add_tag(metadata, NAMING_INFO, strcmp(name, "ISRC") ? name : "SOURCE",
                      bytes_text(body));
-    g_free(name);
   }
   return bytes_start_with(type, "INFO") || bytes_start_with(type, "adtl");
 }
@@ -84,10 +83,9 @@ riff_write_tags(Metadata* metadata, GArray* chunks)
   for (guint i = 0; i < metadata->tags->len; ++i) {
     Tag* const tag = &g_array_index(metadata->tags, Tag, i);
     if (tag_name(tag, NAMING_INFO)) {
-      char* const text = tag_text(tag);
+      g_autofree char* text = tag_text(tag);
       put_item(list, tag_name(tag, NAMING_INFO), g_string_new(NULL), text);
       tag->is_written = true;
-      g_free(text);
     }
   }
   add_list(chunks, list);

@@ -7,7 +7,7 @@
 
 #include "formats/audio/metadata/metadata.h"
 
-/// Reads a LIST chunk if it is one of tags, and returns whether this file has a use for it.
+/// Reads a LIST chunk if it is one of tags, and returns whether its type is known.
 bool
 riff_read_list(Metadata* metadata, Bytes list);
 

@@ -1,9 +1,9 @@
 // SPDX-License-Identifier: ISC
 
-#include "formats/audio/speakers.h"
+#include "formats/audio/metadata/speakers.h"
 
+#include "formats/audio/container/ogg.h"
 #include "formats/audio/metadata/xiph.h"
-#include "formats/audio/ogg.h"
 
 #include <string.h>
 
@@ -63,7 +63,7 @@ mask_of(const char* layout)
   return mask;
 }
 
-/// Returns the channel that a speaker is in WAV's order.
+/// Returns the index of a speaker's channel, in WAV's order.
 static uint8_t
 rank(uint32_t mask, uint32_t bit)
 {
@@ -131,7 +131,7 @@ take_descriptions(Bytes chunk, int n_channels, Speakers* speakers, ChannelOrder*
   take_layout(layout, n_channels, speakers, order);
 }
 
-/// It signs a CAF file, and is alone in putting an AIFF file's layout before its format.
+/// ffmpeg names itself in a CAF file's tags, and in AIFF only it puts 'CHAN' before 'COMM'.
 static bool
 is_from_ffmpeg(const Container* container)
 {
@@ -200,7 +200,7 @@ speakers_read(const Container* container, const SF_INFO* info, ChannelOrder* ord
 
   if (samples >= SF_FORMAT_ALAC_16 && samples <= SF_FORMAT_ALAC_32 && n <= N_LAYOUTS) {
     take_layout(alac_layouts[n - 1], n, &speakers, order);
-  } else if (container->kind == CONTAINER_AIFF || container->kind == CONTAINER_CAF) {
+  } else if (container_traits(container->kind).is_apple) {
     take_core_audio(container, n, &speakers, order);
   } else if (container->kind == CONTAINER_FLAC) {
     speakers.is_stated = true;

@@ -4,13 +4,13 @@
 //
 // Between reading and writing, channels are in the order of WAV, whatever the files have.
 
-#ifndef DEZIP_FORMATS_AUDIO_SPEAKERS_H
-#define DEZIP_FORMATS_AUDIO_SPEAKERS_H
+#ifndef DEZIP_FORMATS_AUDIO_METADATA_SPEAKERS_H
+#define DEZIP_FORMATS_AUDIO_METADATA_SPEAKERS_H
 
-#include "formats/audio/container.h"
+#include "formats/audio/container/container.h"
 
 enum {
-  N_SPEAKERS = 18, ///< That WAV has names for
+  N_SPEAKERS = 18, ///< The bits that WAV's channel mask defines
   NO_CHANNEL = 0xFF,
   WAVE_FORMAT_EXTENSIBLE = 0xFFFE,
   AMBISONIC_GUID = 0x11D30721, ///< The second and third fields of B-format's GUID in that format
@@ -18,7 +18,7 @@ enum {
 
 typedef struct {
   uint32_t mask;  ///< A bit for each speaker, as in WAV. Channels past the last bit have none
-  bool is_stated; ///< By the file or its format. If not, `mask` is the usual one for so many
+  bool is_stated; ///< By the file or its format. If not, `mask` is the usual one for the count
   bool is_ambisonic;
 } Speakers;
 
@@ -40,7 +40,7 @@ speakers_usual_mask(int n_channels);
 bool
 speakers_are_usual(Speakers speakers, int n_channels);
 
-/** Finds the order for the least of Ogg's few layouts that has all the speakers.
+/** Finds the order for the smallest of Ogg's few layouts that has all the speakers.
 
     Returns false if none has. */
 bool

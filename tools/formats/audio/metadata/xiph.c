@@ -41,9 +41,8 @@ xiph_find_mask(Bytes comments, uint32_t* mask)
 {
   for (uint64_t n = take_count(&comments); n; --n) {
     const char* value = NULL;
-    char* const key = take_comment(&comments, &value);
+    g_autofree char* key = take_comment(&comments, &value);
     *mask = strcmp(key, MASK_KEY) ? *mask : (uint32_t)g_ascii_strtoull(value, NULL, 16);
-    g_free(key);
   }
 }
 
@@ -91,7 +90,7 @@ xiph_read_comments(Metadata* metadata, Bytes comments)
 {
   for (uint64_t n = take_count(&comments); n; --n) {
     const char* value = NULL;
-    char* const key = take_comment(&comments, &value);
+    g_autofree char* key = take_comment(&comments, &value);
     if (!strcmp(key, PICTURE_KEY)) {
       gsize size = 0;
       guchar* const block = g_base64_decode(value, &size);
@@ -100,7 +99,6 @@ xiph_read_comments(Metadata* metadata, Bytes comments)
     } else if (strcmp(key, MASK_KEY) != 0 && !read_chapter(metadata, key, value)) {
       metadata_add_tag(metadata, NAMING_XIPH, key, g_strdup(value));
     }
-    g_free(key);
   }
 }
 
@@ -110,7 +108,7 @@ xiph_read_cue_sheet(Metadata* metadata, Bytes block)
   block.is_big_endian = true;
   bytes_take(&block, 395);
 
-  // The last track is only the end of the one before.
+  // The last track is the lead-out, which only marks the end.
   for (uint64_t n = bytes_number(&block, 1); n > 1; --n) {
     const uint64_t start = bytes_number(&block, 8);
     const unsigned number = (unsigned)bytes_number(&block, 1);
@@ -164,9 +162,8 @@ add_pictures(Metadata* metadata, GPtrArray* comments, GArray* flac_blocks)
   for (guint i = 0; i < metadata->pictures->len; ++i) {
     g_autoptr(GString) block = make_picture(&g_array_index(metadata->pictures, Picture, i));
     if (!flac_blocks) {
-      char* const text = g_base64_encode((const guchar*)block->str, block->len);
+      g_autofree char* text = g_base64_encode((const guchar*)block->str, block->len);
       g_ptr_array_add(comments, g_strconcat(PICTURE_KEY "=", text, NULL));
-      g_free(text);
     } else if (block->len <= MAX_FLAC_BLOCK) {
       chunks_add(flac_blocks, "PICTURE", g_steal_pointer(&block));
     } else {
