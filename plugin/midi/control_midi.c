@@ -4,8 +4,8 @@
 
 #include "common/controls.h"
 #include "common/sequence.h"
-#include "midi/address.h"
-#include "midi/glides.h"
+#include "midi/output/address.h"
+#include "midi/output/glides.h"
 #include "plugins.h"
 
 #include <lv2/midi/midi.h>

@@ -4,7 +4,7 @@
 
 #include "common/controls.h"
 #include "common/sequence.h"
-#include "midi/filter.h"
+#include "midi/filter/filter.h"
 #include "plugins.h"
 
 #include <assert.h>
@@ -93,13 +93,10 @@ frame_of(const LV2_Atom_Event* event, uint32_t last, uint32_t n_frames)
 static uint64_t
 room_to_reserve(const Filter* filter, uint64_t n_input_bytes)
 {
-  // Any event may pass. With `lsb_first` a second may follow it, and before a note that has glides
-  // of its own come their goals.
-  const Selection* const selection = &filter->selection;
-  const bool notes_end_glides = selection->mpe || selection->key_pressure;
-  const uint64_t n_owed = notes_end_glides ? filter->glides.schedule.size * MESSAGE_SPACE : 0;
+  // Any event may pass, and the goal of any glide may have to come before it.
+  const uint64_t n_owed = filter->glides.schedule.size * MESSAGE_SPACE;
   const uint64_t n_bytes = (n_input_bytes + 7U) / 8U * 8U + n_owed;
-  return selection->fine && (selection->lsb_first || notes_end_glides) ? 2 * n_bytes : n_bytes;
+  return filter->has_pairs ? 2 * n_bytes : n_bytes;
 }
 
 static void

@@ -28,6 +28,20 @@ receiver_is_member(const Receiver* receiver, int channel)
   return receiver->master_of[channel] >= 0 && receiver->master_of[channel] != channel;
 }
 
+bool
+receiver_is_silent(const Receiver* receiver, int channel)
+{
+  return !receiver->is_sustained[channel] && !memchr(receiver->is_held[channel], true, 128);
+}
+
+static void
+take_note(Receiver* receiver, int c, int key, bool is_on)
+{
+  receiver->is_sustained[c] |=
+    !is_on && receiver->is_held[c][key] && receiver->channels[c].controllers[64] >= 64;
+  receiver->is_held[c][key] = is_on;
+}
+
 static void
 reset_controllers(ChannelValues* channel, bool resets_the_rest)
 {
@@ -88,6 +102,12 @@ take_controller(Receiver* receiver, int c, int number, int value)
       receiver->rpn[c][1] == 0 && value < 16) {
     configure_zone(receiver, c, value);
   }
+  for (int key = 0; key < 128 && (number == 120 || number >= 123); ++key) {
+    take_note(receiver, c, key, false);
+  }
+  if (number == 120 || number == 121 || (number == 64 && value < 64)) {
+    receiver->is_sustained[c] = false;
+  }
   if (number == 121) {
     receiver->rpn[c][0] = receiver->rpn[c][1] = -1;
     reset_controllers(&receiver->channels[c], receiver->dialect.resets_the_rest);
@@ -106,6 +126,8 @@ receiver_take(Receiver* receiver, const Event* event)
     for (int c = 0; c < 16; ++c) {
       clear_channel(&receiver->channels[c]);
     }
+  } else if (bytes[0] < KEY_PRESSURE) {
+    take_note(receiver, bytes[0] % 16, bytes[1], bytes[0] >= NOTE_ON && bytes[2]);
   } else if (bytes[0] / 16 == KEY_PRESSURE / 16) {
     channel->keys[bytes[1]] = bytes[2];
   } else if (bytes[0] / 16 == CC / 16) {

@@ -25,7 +25,9 @@ typedef struct {
   Dialect dialect;
   ChannelValues channels[16];
   int master_of[16]; ///< The master of each channel's MPE zone, which may be itself; or −1
-  int rpn[16][2];    ///< LSB and MSB
+  bool is_held[16][128];
+  bool is_sustained[16]; ///< The pedal holds a note
+  int rpn[16][2];        ///< LSB and MSB
   bool is_registered[16];
   bool is_configured;
 } Receiver;
@@ -35,6 +37,10 @@ receiver_new(Dialect dialect);
 
 void
 receiver_take(Receiver* receiver, const Event* event);
+
+/// Whether neither a key nor the sustain pedal holds a note.
+bool
+receiver_is_silent(const Receiver* receiver, int channel);
 
 bool
 receiver_is_member(const Receiver* receiver, int channel);

@@ -25,6 +25,12 @@ enum {
   BEND = 0xE0,
 };
 
+enum {
+  MODE_LINEAR = 2,
+  MODE_TRACE = 10,
+  N_MODES,
+};
+
 /// What the session's urid:map gives.
 enum {
   URID_OTHER = 1,

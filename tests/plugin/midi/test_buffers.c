@@ -67,7 +67,7 @@ START_TEST(passing_events_come_first)
   session_run_to(s, 1024, 256);
 
   // A note, a first value, and a value that is first only because of the reset before it.
-  const Event passing[] = {EVENT(1270, NOTE_ON, 60, 1), cc_event(1271, 12, 1, 5),
+  const Event passing[] = {EVENT(1270, NOTE_ON + 12, 60, 1), cc_event(1271, 12, 1, 5),
                            cc_event(1272, 12, 121, 0), cc_event(1279, 12, 1, 99)};
   for (int i = 0; i < COUNT(passing); ++i) {
     session_send(s, passing[i]);
@@ -75,7 +75,26 @@ START_TEST(passing_events_come_first)
   s->out.count = 0;
   s->capacity = HEADER + (COUNT(passing) + 1) * MESSAGE;
   session_run(s, 256);
-  assert_events(&s->out.at[1], s->out.count - 1, passing, COUNT(passing));
+  ck_assert_int_eq(s->out.count, COUNT(passing) + 1);
+  assert_events(s->out.at, COUNT(passing), passing, COUNT(passing));
+  session_free(s);
+}
+END_TEST
+
+START_TEST(a_note_and_the_goals_that_it_needs_come_first)
+{
+  Session* const s = start_at_zero(3);
+  send_to_all(s, 3, 127);
+  session_run_to(s, 512, 256);
+
+  const Event note = EVENT(1400, NOTE_ON + 1, 60, 1);
+  session_send(s, note);
+  s->capacity = HEADER + 40 * MESSAGE;
+  session_run(s, 1024);
+  ck_assert(events_hold(&s->out, &note));
+  for (int controller = 70; controller < 80; ++controller) {
+    ck_assert(events_hold(&s->out, &EVENT(1400, CC + 1, (uint8_t)controller, 127)));
+  }
   session_free(s);
 }
 END_TEST
@@ -308,6 +327,7 @@ add_tests(TCase* tests)
 {
   tcase_add_loop_test(tests, every_final_value_follows_through_a_small_buffer, 0, 66);
   tcase_add_test(tests, passing_events_come_first);
+  tcase_add_test(tests, a_note_and_the_goals_that_it_needs_come_first);
   tcase_add_test(tests, a_busy_controller_does_not_starve_the_others);
   tcase_add_test(tests, a_pair_gets_through_one_message_at_a_time);
   tcase_add_test(tests, notes_that_do_not_fit_follow_in_order);

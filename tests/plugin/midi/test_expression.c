@@ -131,13 +131,82 @@ START_TEST(values_on_the_frame_of_a_note_are_its_first)
 }
 END_TEST
 
-START_TEST(the_master_glides_through_notes)
+START_TEST(the_master_follows_the_notes_of_its_whole_zone)
 {
   session_set(s, "mpe", 1);
-  session_set(s, "mode", 2);
-  SEND(bend_event(0, 0, 0), bend_event(96, 0, 9000), EVENT(500, NOTE_ON + 1, 60, 1),
-       EVENT(600, NOTE_ON, 60, 1));
-  ASSERT_ENDS_WITH(bend_event(96 + 2400, 0, 9000));
+  session_set(s, "mode", MODE_LINEAR);
+  SEND(bend_event(0, 0, 0), cc_event(0, 0, 7, 0), EVENT(0, _i ? NOTE_ON + 2 : NOTE_OFF + 2, 50, 1),
+       bend_event(96, 0, 9000), cc_event(96, 0, 7, 127), EVENT(500, NOTE_ON + 1, 60, 1));
+  session_run_to(s, 9600, 256);
+  ck_assert(events_hold(&s->out, &EVENT(500, BEND, 9000 % 128, 9000 / 128)));
+  ck_assert(events_hold(&s->out, &EVENT(_i ? 96 + 2400 : 500, CC, 7, 127)));
+}
+END_TEST
+
+/// Plays two notes on one member channel, the first of them bent far up.
+static void
+send_take(Session* session)
+{
+  const Event take[] = {
+    cc_event(0, 0, 101, 0),
+    cc_event(0, 0, 100, 6),
+    cc_event(0, 0, 6, 15),
+    bend_event(10, 1, 8192),
+    EVENT(10, PRESSURE + 1, 0),
+    cc_event(10, 1, 74, 64),
+    EVENT(10, NOTE_ON + 1, 60, 90),
+    bend_event(1000, 1, 12288),
+    EVENT(1000, PRESSURE + 1, 100),
+    cc_event(1000, 1, 74, 127),
+    EVENT(6000, NOTE_OFF + 1, 60, 0),
+    bend_event(9000, 1, 8192),
+    EVENT(9000, PRESSURE + 1, 0),
+    EVENT(9048, NOTE_ON + 1, 62, 90),
+  };
+  for (int i = 0; i < COUNT(take); ++i) {
+    session_send(session, take[i]);
+  }
+}
+
+START_TEST(a_stream_that_declares_mpe_needs_no_switch)
+{
+  Session* const told = session_new(MIDI_URI, 48000.0);
+  session_set(told, "mpe", 1);
+  send_take(told);
+  session_run_to(told, 19200, 256);
+
+  send_take(s);
+  ASSERT_ENDS_WITH(bend_event(9000, 1, 8192), EVENT(9000, PRESSURE + 1, 0),
+                   EVENT(9048, NOTE_ON + 1, 62, 90));
+  ck_assert_int_gt(s->out.count, 70);
+  assert_events(s->out.at, s->out.count, told->out.at, told->out.count);
+  session_free(told);
+}
+END_TEST
+
+START_TEST(a_declared_zone_turns_on_nothing_that_the_user_turned_off)
+{
+  session_set(s, "bend", 0);
+  session_set(s, "controllers", 0);
+  send_take(s);
+  assert_all_passes();
+}
+END_TEST
+
+START_TEST(the_low_bits_of_mpe_plus_pass_in_a_zone_unless_they_are_named)
+{
+  ck_assert(is_cc_smoothed(1, 87));
+  if (_i) {
+    session_set(s, "mpe", 1);
+  } else {
+    configure_zone(0, 3);
+  }
+  play_now(EVENT(0, NOTE_ON + 2, 60, 1));
+  ck_assert(!is_cc_smoothed(0, 87) && !is_cc_smoothed(2, 87));
+  ck_assert(_i || is_cc_smoothed(4, 87));
+
+  session_set(s, "controller", 87);
+  ck_assert(is_cc_smoothed(2, 87));
 }
 END_TEST
 
@@ -204,7 +273,10 @@ add_tests(TCase* tests)
   tcase_add_loop_test(tests, all_three_glide_while_the_note_is_held, 0, 2);
   tcase_add_loop_test(tests, glides_arrive_before_a_note_ends_or_shares_their_channel, 0, 2);
   tcase_add_test(tests, values_on_the_frame_of_a_note_are_its_first);
-  tcase_add_test(tests, the_master_glides_through_notes);
+  tcase_add_loop_test(tests, the_master_follows_the_notes_of_its_whole_zone, 0, 2);
+  tcase_add_test(tests, a_stream_that_declares_mpe_needs_no_switch);
+  tcase_add_test(tests, a_declared_zone_turns_on_nothing_that_the_user_turned_off);
+  tcase_add_loop_test(tests, the_low_bits_of_mpe_plus_pass_in_a_zone_unless_they_are_named, 0, 2);
   tcase_add_test(tests, configuration_messages_set_the_zones);
   tcase_add_loop_test(tests, the_master_resets_its_zone, 0, 2);
   tcase_add_test(tests, a_short_buffer_keeps_room_for_a_note_and_its_values);

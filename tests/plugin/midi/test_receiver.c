@@ -64,6 +64,7 @@ send_rare(Session* session, Random* random, int64_t frame, uint8_t channel)
     EVENT(frame, 0xC0 + channel, 5),
     cc_event(frame, channel, 121, 0),
     cc_event(frame, channel, PICK(random, 64, 99, 120, 123, 126), 0),
+    cc_event(frame, channel, 64, 127),
     EVENT(frame, master, 6, PICK(random, 0, 1, 2, 7, 13, 14, 15, 16)),
   };
 
@@ -92,7 +93,7 @@ send_stream(Session* session, Trial trial)
       EVENT(frame, BEND + channel, key, value),
       EVENT(frame, PRESSURE + channel, value),
       EVENT(frame, KEY_PRESSURE + channel, key, value),
-      EVENT(frame, PICK(random, NOTE_ON, NOTE_ON, NOTE_OFF) + channel, key, value),
+      EVENT(frame, PICK(random, NOTE_ON, NOTE_OFF) + channel, key, value),
     };
 
     const Event event = events[random_below(random, COUNT(events))];
@@ -110,7 +111,7 @@ static void
 set_controls(Session* session, Trial* trial)
 {
   Random* const random = &trial->random;
-  session_set(session, "mode", random_below(random, 10));
+  session_set(session, "mode", random_below(random, N_MODES));
   session_set(session, "time", random_magnitude(random, 1.0, 100.0));
   session_set(session, "interval", random_magnitude(random, 0.5, 20.0));
   session_set(session, "range", chance(random, 4) ? 0.5 : 0.0);
@@ -181,6 +182,14 @@ check_note(const Trial* trial, const Receiver* direct, const Receiver* smoothed,
   const ChannelValues* const b = &smoothed->channels[c];
   EXPECT(a->keys[note->bytes[1]] == b->keys[note->bytes[1]], "key pressure at %d",
          (int)note->frame);
+
+  if (note->bytes[0] / 16 == NOTE_ON / 16 && note->bytes[2]) {
+    EXPECT(a->bend == b->bend, "the note at %d has another pitch", (int)note->frame);
+    EXPECT(!receiver_is_silent(direct, c) ||
+             (a->pressure == b->pressure &&
+              !memcmp(a->controllers, b->controllers, sizeof(a->controllers))),
+           "the note at %d starts on a silent channel with other values", (int)note->frame);
+  }
 
   if (trial->mpe && !trial->is_automated && receiver_is_member(direct, c)) {
     EXPECT(a->bend == b->bend && a->pressure == b->pressure &&

@@ -228,7 +228,7 @@ START_TEST(an_lsb_with_no_msb_passes)
 }
 END_TEST
 
-/// Queues a busy performance on six controllers, with notes between.
+/// Queues a busy performance on six controllers, with notes on another channel between.
 static void
 send_random(Session* session, Random random)
 {
@@ -237,7 +237,7 @@ send_random(Session* session, Random random)
     const int value = (int)random_below(&random, 128);
     const Event choices[] = {cc_event(frame, channel, 74, value),
                              bend_event(frame, channel, value * 129),
-                             EVENT(frame, NOTE_ON, (uint8_t)value, 1)};
+                             EVENT(frame, NOTE_ON + 3, (uint8_t)value, 1)};
     session_send(session, choices[random_below(&random, 3)]);
   }
 }
@@ -248,7 +248,7 @@ START_TEST(events_do_not_depend_on_the_blocks_and_keep_their_distance)
   const uint32_t interval = 48 * (1 + random_below(&random, 10));
   Session* const both[] = {s, session_new(MIDI_URI, 48000.0)};
   for (int i = 0; i < 2; ++i) {
-    session_set(both[i], "mode", _i % 10);
+    session_set(both[i], "mode", _i % N_MODES);
     session_set(both[i], "interval", interval / 48.0);
     send_random(both[i], random);
   }
@@ -267,7 +267,7 @@ START_TEST(events_do_not_depend_on_the_blocks_and_keep_their_distance)
       EXPECT(events_hold(&s->in, event), "a value is sent twice, and the input did not repeat it");
       continue;
     }
-    if (before && event->bytes[0] != NOTE_ON) {
+    if (before && event->bytes[0] != NOTE_ON + 3) {
       ck_assert_int_ge(event->frame - before->frame, interval);
     }
     last[event->bytes[0]] = event;
@@ -289,11 +289,12 @@ add_tests(TCase* tests)
   tcase_add_test(tests, a_controller_glides_from_what_passed_while_it_was_not_selected);
   tcase_add_test(tests, everything_else_passes_byte_for_byte);
   tcase_add_loop_test(tests, bypassed_from_the_start_it_changes_nothing, 0, 2);
-  tcase_add_loop_test(tests, pitch_returns_exactly_to_the_centre, 0, 10);
+  tcase_add_loop_test(tests, pitch_returns_exactly_to_the_centre, 0, N_MODES);
   tcase_add_test(tests, reset_all_controllers_ends_what_it_resets);
   tcase_add_test(tests, system_reset_ends_every_glide);
   tcase_add_loop_test(tests, a_new_msb_clears_the_lsb, 0, 2);
   tcase_add_test(tests, a_7_bit_knob_becomes_fine);
   tcase_add_test(tests, an_lsb_with_no_msb_passes);
-  tcase_add_loop_test(tests, events_do_not_depend_on_the_blocks_and_keep_their_distance, 0, 20);
+  tcase_add_loop_test(tests, events_do_not_depend_on_the_blocks_and_keep_their_distance, 0,
+                      2 * N_MODES);
 }

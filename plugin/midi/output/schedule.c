@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: ISC
 
-#include "midi/schedule.h"
+#include "midi/output/schedule.h"
 
 static void
 replace_root(Schedule* schedule, uint64_t key)

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: ISC
 
-#include "midi/address.h"
+#include "midi/output/address.h"
 
 #include <lv2/midi/midi.h>
 

@@ -2,19 +2,25 @@
 
 // Which messages the user has chosen to smooth.
 
-#ifndef DEZIP_MIDI_SELECTION_H
-#define DEZIP_MIDI_SELECTION_H
+#ifndef DEZIP_MIDI_FILTER_SELECTION_H
+#define DEZIP_MIDI_FILTER_SELECTION_H
 
-#include "midi/address.h"
+#include "midi/output/address.h"
 
 #include <stdbool.h>
+
+typedef enum {
+  MPE_NONE,
+  MPE_MASTER,
+  MPE_MEMBER,
+} MpeRole;
 
 typedef struct {
   int channel;    ///< 1 to 16, or 0 for all
   int controller; ///< 0 for all
   bool controllers, bend, pressure, key_pressure, mpe;
   bool fine;      ///< Controllers come in pairs of MSB and LSB
-  bool lsb_first; ///< A pair's LSB comes before its MSB, which does not clear it
+  bool lsb_first; ///< With `fine`, a pair's LSB comes before its MSB, which does not clear it
   bool is_excluded[LAST_CONTROLLER + 1];
 } Selection;
 
@@ -22,8 +28,8 @@ typedef struct {
 void
 selection_exclude(Selection* selection, int from, int to);
 
-/// `is_member` says whether the channel is a member of an MPE zone, with `mpe` on.
+/// `role` is that of the address's channel.
 bool
-selection_has(const Selection* selection, Address address, bool is_member);
+selection_has(const Selection* selection, Address address, MpeRole role);
 
 #endif

@@ -6,14 +6,14 @@
    clock that counts from activation, so the host's blocks leave no trace. One at rest costs
    nothing. */
 
-#ifndef DEZIP_MIDI_GLIDES_H
-#define DEZIP_MIDI_GLIDES_H
+#ifndef DEZIP_MIDI_OUTPUT_GLIDES_H
+#define DEZIP_MIDI_OUTPUT_GLIDES_H
 
 #include "common/bypass.h"
 #include "common/controls.h"
-#include "midi/address.h"
-#include "midi/outlet.h"
-#include "midi/schedule.h"
+#include "midi/output/address.h"
+#include "midi/output/outlet.h"
+#include "midi/output/schedule.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -25,12 +25,16 @@
 typedef struct {
   uint64_t clock;    ///< Frames that its smoother has been through
   uint64_t earliest; ///< The first frame on which `interval` allows another message
+  uint64_t lsb_due;  ///< The frame up to which the goal waits for its LSB, or 0
   float goal;
-  int held; ///< What the receiver holds, or NO_VALUE
+  int held;     ///< What the receiver holds, or NO_VALUE
+  int owed_lsb; ///< While `is_in_doubt`: the last LSB of the input, or NO_VALUE
   Address address;
   bool has_new_goal; ///< Which its smoother has not been given yet
   bool is_scheduled;
+  bool is_in_doubt;  ///< See glides_doubt_pair()
   bool is_known;     ///< For the owner: there has been a value since the last reset
+  bool is_stale;     ///< For the owner: the value is from before a new program or range
   bool is_overtaken; ///< The glide LSB_OFFSET away is to send its value again when this arrives
 } Glide;
 
@@ -46,6 +50,7 @@ typedef struct {
   uint64_t block_start; ///< The frame that is 0 to the host
   Bypass bypass;        ///< As it was at `block_start`
   uint32_t interval;    ///< Frames
+  uint32_t pair_gap;    ///< Frames by which an LSB may follow its MSB
 } Glides;
 
 /// Returns the bytes of memory that `count` glides need.
@@ -71,6 +76,21 @@ glides_are_bypassed(const Glides* glides)
 /// Glides to `goal`. If the address is new, the value is sent there even if it does not change.
 void
 glides_set_goal(Glides* glides, uint32_t index, Address address, float goal);
+
+/// Keeps the goal that was just set from the smoother, until the next one or for `pair_gap`.
+void
+glides_await_lsb(Glides* glides, uint32_t index);
+
+/** Notes that the MSB whose goal was just set may be a 7-bit controller after all.
+
+    Unless another goal comes first, the pair is parted once it rests, or before it jumps.
+    `owed_lsb` is the last LSB of the input, or NO_VALUE if the receiver is sure to hold that. */
+void
+glides_doubt_pair(Glides* glides, uint32_t index, int owed_lsb);
+
+/// Turns a pair that is in doubt into its MSB alone, and leaves the LSB where the input had it.
+void
+glides_part_if_in_doubt(Glides* glides, uint32_t index);
 
 /// Jumps to `value`, and sends it when the interval allows, unless the receiver holds it.
 void

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: ISC
 
-#include "midi/glides.h"
+#include "midi/output/glides.h"
 
 #include "dezip.h"
 
@@ -17,6 +17,9 @@ enum {
 };
 
 static const double max_interval_ms = 1000.0;
+
+/// A cable takes 1 ms for a message, and a sequencer may put an LSB one coarse tick after its MSB.
+static const double pair_gap_seconds = 0.012;
 
 /// Rounds up to whole frames, at least one. The rounding error of a float does not add a frame.
 static uint32_t
@@ -59,7 +62,7 @@ catch_up(const Glides* glides, uint32_t index, uint64_t frame)
   const bool is_enabled = glides->bypass.is_enabled;
 
   float position = glide->goal * stretch_of(glide);
-  if (n_frames && is_enabled && glide->has_new_goal) {
+  if (n_frames && is_enabled && glide->has_new_goal && !glide->lsb_due) {
     glide->has_new_goal = false;
     dezip_bank_set_goals(bank, index % BANK_LENGTH, 1, &position);
   }
@@ -99,9 +102,17 @@ open_glide(Glides* glides, uint32_t index, Address address)
 }
 
 static void
+replace_goal(Glide* glide, float goal)
+{
+  glide->goal = goal;
+  glide->lsb_due = 0;
+  glide->is_in_doubt = false;
+}
+
+static void
 rest_at(Glides* glides, uint32_t index, float value)
 {
-  glides->all[index].goal = value;
+  replace_goal(&glides->all[index], value);
   place_smoother(glides, index, (double)value);
 }
 
@@ -140,15 +151,23 @@ tick(Glides* glides)
     return;
   }
 
+  const bool is_enabled = glides->bypass.is_enabled;
+  const DezipBank* const bank = bank_of(glides, index);
+  if (glides->now >= glide->lsb_due || !is_enabled) {
+    glide->lsb_due = 0;
+    if (glide->is_in_doubt && (!is_enabled || !dezip_bank_is_moving(bank, index % BANK_LENGTH))) {
+      glides_part_if_in_doubt(glides, index);
+    }
+  }
+
   // As in a signal, a frame carries the value at its end.
   const double exact = catch_up(glides, index, glides->now + 1);
   const int value = address_round(glide->address, exact);
   const bool wakes_other = value != glide->held && send_value(glides, index, value, SEND_IF_ROOM);
 
-  const bool is_moving = glides->bypass.is_enabled
-                           ? dezip_bank_is_moving(bank_of(glides, index), index % BANK_LENGTH)
-                           : exact != (double)glide->goal;
-  glide->is_scheduled = is_moving || value != glide->held;
+  const bool is_moving =
+    is_enabled ? dezip_bank_is_moving(bank, index % BANK_LENGTH) : exact != (double)glide->goal;
+  glide->is_scheduled = is_moving || value != glide->held || glide->lsb_due || glide->is_in_doubt;
   if (glide->is_scheduled) {
     schedule_postpone(&glides->schedule, glides->now + glides->interval);
   } else {
@@ -205,6 +224,7 @@ glides_configure(Glides* glides, float interval_ms)
   }
 
   glides->interval = to_frames(fmin((double)interval_ms, max_interval_ms) / 1000.0, controls->rate);
+  glides->pair_gap = to_frames(pair_gap_seconds, controls->rate);
   glides->settings = controls->settings;
   glides->settings.maximum = FULL_TRAVEL;
   glides->settings.range *= FULL_TRAVEL;
@@ -219,9 +239,44 @@ void
 glides_set_goal(Glides* glides, uint32_t index, Address address, float goal)
 {
   Glide* const glide = open_glide(glides, index, address);
-  glide->goal = goal;
+  replace_goal(glide, goal);
   glide->has_new_goal = true;
   wake(glides, index);
+}
+
+void
+glides_await_lsb(Glides* glides, uint32_t index)
+{
+  glides->all[index].lsb_due = glides->now + glides->pair_gap;
+}
+
+void
+glides_doubt_pair(Glides* glides, uint32_t index, int owed_lsb)
+{
+  glides->all[index].is_in_doubt = true;
+  glides->all[index].owed_lsb = owed_lsb;
+}
+
+void
+glides_part_if_in_doubt(Glides* glides, uint32_t index)
+{
+  Glide* const glide = &glides->all[index];
+  if (!glide->is_in_doubt) {
+    return;
+  }
+
+  const Address msb = {glide->address.status, glide->address.number, false};
+  if (glide->owed_lsb != NO_VALUE) {
+    const uint8_t lsb[] = {msb.status, msb.number + LSB_OFFSET, (uint8_t)glide->owed_lsb};
+    outlet_send(glides->outlet, lsb, sizeof(lsb), SEND_OR_QUEUE);
+  }
+
+  // The MSB came last in the input, so it is sent even if the receiver holds it.
+  const int goal = (int)glide->goal;
+  const int start = glide->held == NO_VALUE ? goal : glide->held - glide->held % COARSE_STEP;
+  replace_goal(open_glide(glides, index, msb), glide->goal);
+  place_smoother(glides, index, start);
+  glide->held = start == goal ? NO_VALUE : start;
 }
 
 void
@@ -257,6 +312,7 @@ arrive(Glides* glides, uint32_t index)
 void
 glides_finish(Glides* glides, uint32_t index)
 {
+  glides_part_if_in_doubt(glides, index);
   if (glides->all[index].is_scheduled && arrive(glides, index)) {
     arrive(glides, index ^ LSB_OFFSET);
   }

@@ -2,8 +2,8 @@
 
 // A binary min-heap of the glides that are moving, by the frame of their next message.
 
-#ifndef DEZIP_MIDI_SCHEDULE_H
-#define DEZIP_MIDI_SCHEDULE_H
+#ifndef DEZIP_MIDI_OUTPUT_SCHEDULE_H
+#define DEZIP_MIDI_OUTPUT_SCHEDULE_H
 
 #include <stdint.h>
 

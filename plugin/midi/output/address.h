@@ -5,10 +5,10 @@
    Values have 14 bits everywhere. A 7-bit one is held as its MSB, a multiple of COARSE_STEP, so
    that a controller can change width in mid-move without a jump. */
 
-#ifndef DEZIP_MIDI_ADDRESS_H
-#define DEZIP_MIDI_ADDRESS_H
+#ifndef DEZIP_MIDI_OUTPUT_ADDRESS_H
+#define DEZIP_MIDI_OUTPUT_ADDRESS_H
 
-#include "midi/outlet.h"
+#include "midi/output/outlet.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -19,7 +19,9 @@ enum {
   LSB_OFFSET = 32,         ///< Controllers below this have their LSB this much higher
   LAST_CONTROLLER = 119,   ///< The numbers above are channel mode messages
   MPE_TIMBRE = 74,         ///< The controller that each MPE note has, beside bend and pressure
+  MPE_LOW_BITS = 87,       ///< In MPE+, the controller that holds the low bits of the next value
   N_CHANNELS = 16,
+  ALL_CHANNELS = 0xFFFF, ///< A set of channels has bit 0 for channel 1
   N_KEYS = 128,
 };
 
@@ -28,6 +30,12 @@ typedef struct {
   uint8_t number; ///< The controller, which for a pair is its MSB, or the key; otherwise 0
   bool fine;      ///< Has 14 bits: a pair of controllers, or pitch bend
 } Address;
+
+static inline bool
+has_channel(uint32_t channels, int channel)
+{
+  return channels >> channel & 1U;
+}
 
 /// Whether the values between two values of a controller mean anything.
 bool

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: ISC
 
-#include "midi/outlet.h"
+#include "midi/output/outlet.h"
 
 #include <stddef.h>
 #include <string.h>

@@ -1,14 +1,11 @@
 // SPDX-License-Identifier: ISC
 
-#include "midi/zones.h"
+#include "midi/filter/zones.h"
 
-#include "midi/address.h"
-
-#include <lv2/midi/midi.h>
+#include "midi/output/address.h"
 
 enum {
   LAST_CHANNEL = N_CHANNELS - 1,
-  RPN_CONFIGURATION = 6,
 };
 
 uint32_t
@@ -36,9 +33,14 @@ channels_of(const Zones* zones, bool is_upper)
   return members ? members | 1U << master : 0;
 }
 
-static uint32_t
-configure(Zones* zones, bool is_upper, uint8_t n_members)
+uint32_t
+zones_configure(Zones* zones, int master, uint8_t n_members)
 {
+  if ((master != 0 && master != LAST_CHANNEL) || n_members >= N_CHANNELS) {
+    return 0;
+  }
+
+  const bool is_upper = master == LAST_CHANNEL;
   const Zones old = *zones;
 
   // The newer zone takes what it needs. The other keeps the rest, less a channel for its master.
@@ -52,39 +54,4 @@ configure(Zones* zones, bool is_upper, uint8_t n_members)
   // The specification resets the channels that change; some receivers reset the whole zone.
   return channels_of(&old, is_upper) | channels_of(zones, is_upper) |
          (channels_of(&old, !is_upper) ^ channels_of(zones, !is_upper));
-}
-
-uint32_t
-zones_read(Zones* zones, const uint8_t* message)
-{
-  const int channel = message[0] % N_CHANNELS;
-  if (channel != 0 && channel != LAST_CHANNEL) {
-    return 0;
-  }
-
-  const bool is_upper = channel == LAST_CHANNEL;
-  ParameterChoice* const choice = &zones->choices[is_upper];
-  switch (message[1]) {
-  case LV2_MIDI_CTL_RPN_MSB:
-    *choice = (ParameterChoice){true, message[2] == 0, choice->has_lsb};
-    break;
-  case LV2_MIDI_CTL_RPN_LSB:
-    *choice = (ParameterChoice){true, choice->has_msb, message[2] == RPN_CONFIGURATION};
-    break;
-  case LV2_MIDI_CTL_NRPN_MSB:
-  case LV2_MIDI_CTL_NRPN_LSB:
-    choice->is_registered = false;
-    break;
-  case LV2_MIDI_CTL_RESET_CONTROLLERS:
-    *choice = (ParameterChoice){false, false, false};
-    break;
-  case LV2_MIDI_CTL_MSB_DATA_ENTRY:
-    if (choice->is_registered && choice->has_msb && choice->has_lsb && message[2] < N_CHANNELS) {
-      return configure(zones, is_upper, message[2]);
-    }
-    break;
-  default:
-    break;
-  }
-  return 0;
 }

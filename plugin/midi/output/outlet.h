@@ -5,8 +5,8 @@
    Events that must arrive get the room first, and wait for a later block if there is none: a late
    note-off beats a lost one. The steps of a glide get what is left. */
 
-#ifndef DEZIP_MIDI_OUTLET_H
-#define DEZIP_MIDI_OUTLET_H
+#ifndef DEZIP_MIDI_OUTPUT_OUTLET_H
+#define DEZIP_MIDI_OUTPUT_OUTLET_H
 
 #include "common/sequence.h"
 
