@@ -1,6 +1,7 @@
 """dezip apply with events: instruments, MIDI for effects, the transport and parameters."""
 import wav
-from command import CommandTest, smoothstep
+from command import ENVIRONMENT, CommandTest, smoothstep
+from project import BUILD
 from smf import END, smf, tempo
 
 SYNTH = "--plugin=urn:fixture:synth"
@@ -96,6 +97,41 @@ class Instruments(CommandTest):
             with self.subTest(message):
                 self.refuses(["apply", arguments[0], "out.wav", *arguments[1:]], message)
         self.refuses(["apply", audio, song, GATE, "--midi", song], "is the same file as the input")
+
+
+class Messages(CommandTest):
+    """What a plugin is sent. At 500 ticks to the quarter, a tick is 48 frames."""
+
+    def show(self, track):
+        self.dezip("apply", self.write("song.mid", smf([track], 500)), "out.wav", "--tail=10",
+                   "--plugin=urn:fixture:monitor",
+                   env=ENVIRONMENT | {"LV2_PATH": str(BUILD / "tests/tools/midi/lv2")})
+        return self.read("out.wav").channels
+
+    def messages(self, track):
+        starts, sizes, _ = self.show(track)
+        return [(frame // 48, int(start * 2**24).to_bytes(3, "big")[:int(sizes[frame] * 2**24)].hex())
+                for frame, start in sounds(starts)]
+
+    def test_a_note_on_with_velocity_0_becomes_a_note_off(self):
+        self.assertEqual(self.messages([(0, note(64)), (5, note(0)), (9, END)]),
+                         [(0, "903c40"), (5, "803c40")])
+
+    def test_escapes_give_whole_messages(self):
+        track = [(1, b"\xf7\xb0\x01\x02\xc0\x05"), (2, b"\xf7\x90\x4a"), (3, b"\xf7\0"), (9, END)]
+        self.assertEqual(self.messages(track), [(1, "b00102"), (1, "c005"), (3, "804a40")])
+
+    def test_notes_and_pedals_are_released_at_the_end(self):
+        track = [(0, note(1)), (1, note(2)), (2, b"\xb0\x40\x7f"), (3, b"\xb3\x42\x7f"),
+                 (4, b"\xb4\x40\x7f"), (5, b"\xb4\x40\0"), (10, END)]
+        self.assertEqual(self.messages(track)[6:],
+                         [(10, "803c40"), (10, "803c40"), (10, "b04000"), (10, "b34200")])
+
+    def test_the_beat_only_rises_through_changes_of_metre(self):
+        track = [(0, tempo(6000)), (0, b"\xff\x58\x06\x03\x18\x08"),
+                 (3000, b"\xff\x58\x04\x02\x18\x08"), (5000, b"\xff\x58\x02\x01\x18\x08"),
+                 (7000, tempo(3000)), (7500, END)]
+        self.assertEqual([beat / 2**10 for _, beat in changes(self.show(track)[2])], [0, 12, 16, 18])
 
 
 class Effects(CommandTest):

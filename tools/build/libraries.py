@@ -22,7 +22,7 @@ COMMAND_PACKAGES = {
     "MPG123": ("libmpg123", "libmpg123"),
     "OGG": ("libogg", "ogg"),
     "VORBISENC": ("libvorbisenc", "vorbisenc vorbis"),
-    "SMF": ("libsmf", "smf"),
+    "ICU": ("ICU", "icu-i18n icu-uc"),
     "XML": ("libxml2", "libxml-2.0"),
     "JANSSON": ("Jansson", "jansson"),
     "KISSFFT": ("KISS FFT", "kissfft-float"),

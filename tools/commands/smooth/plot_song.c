@@ -3,6 +3,7 @@
 #include "commands/smooth/writers.h"
 
 #include "formats/svg/plot.h"
+#include "support/memory.h"
 #include "support/report.h"
 
 #include <lv2/midi/midi.h>
@@ -55,14 +56,14 @@ title_of(uint32_t id, bool names_track)
 }
 
 static int
-value_after(int held, const SongEvent* event, bool fine, bool keeps_lsb)
+value_after(int held, const SongEvent* event, bool is_pair, bool keeps_lsb)
 {
   const uint8_t* const bytes = event->bytes;
   const int data = bytes[event->size - 1];
   if ((bytes[0] & 0xF0) == LV2_MIDI_MSG_BENDER) {
     return data * 128 + bytes[1];
   }
-  if ((bytes[0] & 0xF0) != LV2_MIDI_MSG_CONTROLLER || !fine || bytes[1] >= 64) {
+  if (!is_pair) {
     return data;
   }
   return bytes[1] >= 32 ? held - held % 128 + data : data * 128 + (keeps_lsb ? held % 128 : 0);
@@ -70,25 +71,43 @@ value_after(int held, const SongEvent* event, bool fine, bool keeps_lsb)
 
 /// Traces a value as steps. Messages at one time, such as the halves of a pair, make one step.
 static void
-trace_value(Trace* trace, const SmoothedSong* result, uint32_t id, bool is_output)
+trace_value(Trace* trace, const SmoothedSong* result, const Song* song, uint32_t id)
 {
-  const SongEvent* const events = is_output ? (void*)result->events->data : result->song->events;
-  const size_t n_events = is_output ? result->events->len : result->song->n_events;
+  const bool keeps_lsb = result->options->lsb_first && song == result->song;
 
   int value = 0;
-  for (const SongEvent* event = events; event < events + n_events; ++event) {
+  for (const SongEvent* event = song->events; event < song->events + song->n_events; ++event) {
     if (value_id(result, event) == id) {
+      const double seconds = song_seconds_at(song, event->tick);
       const Vertex* const last = trace->n_vertices ? &trace->vertices[trace->n_vertices - 1] : NULL;
-      if (last && last->x >= event->seconds) {
+      if (last && last->x >= seconds) {
         --trace->n_vertices;
       } else if (last) {
-        trace_add(trace, event->seconds, value);
+        trace_add(trace, seconds, value);
       }
-      value =
-        value_after(value, event, result->options->fine, result->options->lsb_first && !is_output);
-      trace_add(trace, event->seconds, value);
+      value = value_after(value, event, value_is_pair(result, id), keeps_lsb);
+      trace_add(trace, seconds, value);
     }
   }
+}
+
+/// Reads the result back from its file, so that the plot shows what a player would get.
+static bool
+read_back(Song* song, const SmoothedSong* result)
+{
+  char* file = NULL;
+  size_t size = 0;
+  FILE* const stream = open_memstream(&file, &size);
+  if (stream) {
+    song_write(result->song, result->events, stream);
+  }
+  if (!stream || (ferror(stream) | fclose(stream))) {
+    memory_fail();
+  }
+
+  const bool ok = song_parse(song, (const uint8_t*)file, (uint32_t)size, NULL);
+  free(file);
+  return ok;
 }
 
 bool
@@ -106,17 +125,23 @@ plot_song(const SmoothedSong* result, const char* caption, const Output* output)
                         n_panels, MAX_PANELS);
   }
 
+  Song smoothed;
+  if (!read_back(&smoothed, result)) {
+    return false;
+  }
+
   PlotPanel panels[MAX_PANELS] = {0};
   double seconds = 0.001;
   for (size_t i = 0; i < n_panels; ++i) {
     panels[i].title = title_of(ids[i], ids[0] >> 16U != ids[n_panels - 1] >> 16U);
-    trace_value(&panels[i].input, result, ids[i], false);
-    trace_value(&panels[i].output, result, ids[i], true);
+    trace_value(&panels[i].input, result, result->song, ids[i]);
+    trace_value(&panels[i].output, result, &smoothed, ids[i]);
     g_assert(panels[i].input.vertices && panels[i].output.vertices); // A first value always passes
     seconds =
       fmax(seconds, fmax(trace_settled(&panels[i].input), trace_settled(&panels[i].output)));
     seconds = fmax(seconds, panels[i].input.vertices[0].x);
   }
+  song_clear(&smoothed);
 
   plot_write(&(Plot){caption, panels, n_panels, 1, seconds}, output->stream);
   return true;

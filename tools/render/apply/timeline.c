@@ -4,10 +4,17 @@
 
 #include "host/events.h"
 
+#include <lv2/midi/midi.h>
 #include <lv2/time/time.h>
 
 #include <math.h>
 #include <string.h>
+
+enum {
+  DEFAULT_VELOCITY = 64, ///< Of a release that has none of its own
+};
+
+static const uint8_t pedals[] = {LV2_MIDI_CTL_SUSTAIN, LV2_MIDI_CTL_SOSTENUTO, LV2_MIDI_CTL_HOLD2};
 
 /// A song's tempo is in quarter notes, and LV2's is in the beats of the metre.
 static void
@@ -19,7 +26,7 @@ send_position(Timeline* self, uint32_t offset, double speed)
   const TimePosition position = {.frame = frame_at(tempo->seconds, self->rate),
                                  .speed = speed,
                                  .beats_per_minute = tempo->quarters_per_minute * beats_per_quarter,
-                                 .beat = tempo->quarters * beats_per_quarter,
+                                 .beat = tempo->beats,
                                  .bar_beat = fmax(tempo->bars - bar, 0.0) * tempo->beats_per_bar,
                                  .bar = (uint64_t)bar,
                                  .beats_per_bar = (uint32_t)tempo->beats_per_bar,
@@ -32,10 +39,54 @@ send_position(Timeline* self, uint32_t offset, double speed)
 }
 
 static void
-send_midi(const Timeline* self, uint32_t offset)
+send_midi(const Timeline* self, uint32_t offset, const uint8_t* message, uint32_t size)
 {
-  for (size_t i = 0; self->events->size && i < self->insert->n_instances; ++i) {
-    events_send_midi(self->insert->instances[i], offset, self->events->bytes, self->events->size);
+  for (size_t i = 0; i < self->insert->n_instances; ++i) {
+    events_send_midi(self->insert->instances[i], offset, message, size);
+  }
+}
+
+/// Sends a message of the song, and keeps count of the notes and pedals that are down.
+static void
+send_message(Timeline* self, uint32_t offset, const uint8_t* message, uint32_t size)
+{
+  const LV2_Midi_Message_Type type = lv2_midi_message_type(message);
+  const uint8_t channel = message[0] % 16;
+
+  if (type == LV2_MIDI_MSG_NOTE_ON && message[2]) {
+    uint8_t* const n_held = &self->n_held[channel][message[1]];
+    *n_held = (uint8_t)MIN(*n_held + 1, UINT8_MAX);
+  } else if (type == LV2_MIDI_MSG_NOTE_ON || type == LV2_MIDI_MSG_NOTE_OFF) {
+    // LV2 forbids a note-on with a velocity of 0 as a release.
+    const uint8_t velocity = type == LV2_MIDI_MSG_NOTE_ON ? DEFAULT_VELOCITY : message[2];
+    uint8_t* const n_held = &self->n_held[channel][message[1]];
+    *n_held = (uint8_t)MAX(*n_held - 1, 0);
+    send_midi(self, offset, (uint8_t[]){LV2_MIDI_MSG_NOTE_OFF + channel, message[1], velocity}, 3);
+    return;
+  }
+
+  for (size_t i = 0; type == LV2_MIDI_MSG_CONTROLLER && i < sizeof(pedals); ++i) {
+    if (message[1] == pedals[i]) {
+      self->is_pedal_down[channel][i] = message[2]; // A piano may take less than 64 as half down
+    }
+  }
+  send_midi(self, offset, message, size);
+}
+
+static void
+release_all(Timeline* self, uint32_t offset)
+{
+  for (uint8_t channel = 0; channel < 16; ++channel) {
+    for (uint8_t key = 0; key < 128; ++key) {
+      while (self->n_held[channel][key]) {
+        send_message(self, offset, (uint8_t[]){LV2_MIDI_MSG_NOTE_ON + channel, key, 0}, 3);
+      }
+    }
+    for (size_t i = 0; i < sizeof(pedals); ++i) {
+      if (self->is_pedal_down[channel][i]) {
+        send_message(self, offset, (uint8_t[]){LV2_MIDI_MSG_CONTROLLER + channel, pedals[i], 0}, 3);
+      }
+    }
   }
 }
 
@@ -55,7 +106,9 @@ send_until(Timeline* self, uint64_t start, uint64_t end)
 {
   for (;;) {
     const uint64_t change = self->n_tempos ? frame_at(self->tempos->seconds, self->rate) : NEVER;
-    const uint64_t event = self->n_events ? frame_at(self->events->seconds, self->rate) : NEVER;
+    const uint64_t event = self->n_events
+                             ? frame_at(song_seconds_at(self->song, self->events->tick), self->rate)
+                             : self->release_frame;
     if (earlier(change, event) >= end) {
       return;
     }
@@ -64,10 +117,16 @@ send_until(Timeline* self, uint64_t start, uint64_t end)
       send_position(self, (uint32_t)(change - start), 1.0);
       ++self->tempos;
       --self->n_tempos;
-    } else {
-      send_midi(self, (uint32_t)(event - start));
+    } else if (self->n_events) {
+      if (event_is_message(self->events)) {
+        send_message(self, (uint32_t)(event - start), song_bytes(self->song, self->events),
+                     self->events->size);
+      }
       ++self->events;
       --self->n_events;
+    } else {
+      release_all(self, (uint32_t)(event - start));
+      self->release_frame = NEVER;
     }
   }
 }
@@ -98,11 +157,13 @@ timeline_init(Timeline* self,
 {
   *self = (Timeline){.insert = insert,
                      .rate = (double)insert->instances[0]->features.rate,
+                     .song = song,
                      .events = song->events,
                      .n_events = song->n_events,
                      .tempos = song->n_tempos ? song->tempos : &self->steady,
                      .n_tempos = song->n_tempos ? song->n_tempos : bpm > 0.0,
                      .steady = {.quarters_per_minute = bpm, .beats_per_bar = 4, .beat_unit = 4}};
+  self->release_frame = frame_at(song->seconds, self->rate);
   if (self->n_tempos) {
     self->tempo_port = tempo_port;
     send_position(self, 0, 0.0);

@@ -15,13 +15,17 @@
 typedef struct {
   const Insert* insert;
   double rate;
+  const Song* song;
   const SongEvent* events; ///< Those still to come, as with the tempos
   size_t n_events;
   const SongTempo* tempos;
   size_t n_tempos;
-  SongTempo steady;        ///< The one tempo, if there is no song
-  const Port* tempo_port;  ///< A control that is to follow the tempo, or NULL
-  double beats_per_minute; ///< As last sent
+  SongTempo steady;          ///< The one tempo, if there is no song
+  const Port* tempo_port;    ///< A control that is to follow the tempo, or NULL
+  double beats_per_minute;   ///< As last sent
+  uint64_t release_frame;    ///< The song's end, or NEVER once that has passed
+  uint8_t n_held[16][128];   ///< By channel and key: note-ons that have had no note-off
+  bool is_pedal_down[16][3]; ///< By channel: sustain, sostenuto and hold 2
 } Timeline;
 
 /// Returns the control input that is designated time:beatsPerMinute, or NULL.
@@ -33,7 +37,8 @@ follows_tempo(const Plugin* plugin);
 
 /** Follows `song`, or else a steady `bpm` in 4/4, or with an empty song and 0 does nothing.
 
-    The next run finds the transport standing at the start. `self` must not move afterwards. */
+    The next run finds the transport standing at the start. `self` must not move afterwards, and
+    `song` must outlive it. */
 void
 timeline_init(Timeline* self,
               const Insert* insert,
@@ -41,7 +46,9 @@ timeline_init(Timeline* self,
               double bpm,
               const Port* tempo_port);
 
-/// Prepares the run of `n_frames` from the frame `start`. The transport rolls from frame 0.
+/** Prepares the run of `n_frames` from the frame `start`. The transport rolls from frame 0.
+
+    Notes and pedals that are still down at the song's end are released on that frame. */
 void
 timeline_send(Timeline* self, uint64_t start, uint32_t n_frames);
 

@@ -4,10 +4,12 @@
 
 #include "support/report.h"
 
+#include <glib.h>
 #include <lv2/atom/util.h>
 #include <lv2/midi/midi.h>
 
 #include <math.h>
+#include <string.h>
 
 enum {
   BLOCK_INTERVALS = 16,
@@ -15,6 +17,9 @@ enum {
   /// Each interval can have two messages of 24 bytes for each of 256 values on 16 channels.
   OUTPUT_SIZE = (BLOCK_INTERVALS + 1) * 2 * 24 * 256 * 16,
 };
+
+/// Beyond its time, a glide may wait 12 ms for an LSB, and trace takes 13 ms to round its end.
+static const double extra_ms = 50.0;
 
 static void
 configure(Instance* instance, const MidiOptions* options)
@@ -59,12 +64,14 @@ midi_runner_init(MidiRunner* runner,
 
   *runner = (MidiRunner){
     .instance = instance_new(plugin, (RunLimits){.rate = rate, .max_frames = INT32_MAX}),
-    .n_to_rest = (uint64_t)(n_times * time / 1000.0 * rate + 4.0 * interval),
+    .n_to_rest = (uint64_t)((n_times * time + extra_ms) / 1000.0 * rate + 6.0 * interval),
     .block = (uint32_t)(BLOCK_INTERVALS * fmax(interval - 1.0, 1.0)),
   };
   if (runner->instance) {
     smoothing_configure(smoothing, runner->instance);
     configure(runner->instance, options);
+    runner->midi_event = features_map(&runner->instance->features, LV2_MIDI__MidiEvent);
+    runner->in_port = plugin_port(plugin, "midi_in")->index;
     runner->out = g_malloc(sizeof(LV2_Atom) + OUTPUT_SIZE);
     lilv_instance_connect_port(runner->instance->lilv, plugin_port(plugin, "midi_out")->index,
                                runner->out);
@@ -90,14 +97,13 @@ run(MidiRunner* runner, uint32_t n_frames)
 void
 midi_runner_give(MidiRunner* runner, const uint8_t* message, uint32_t size)
 {
-  Instance* const instance = runner->instance;
   struct {
     LV2_Atom_Event header;
     uint8_t bytes[MAX_GIVEN_SIZE];
-  } event = {.header.body = {size, features_map(&instance->features, LV2_MIDI__MidiEvent)}};
+  } event = {.header.body = {size, runner->midi_event}};
   memcpy(event.bytes, message, size);
 
-  LV2_Atom_Sequence* const in = instance->buffers[plugin_port(instance->plugin, "midi_in")->index];
+  LV2_Atom_Sequence* const in = runner->instance->buffers[runner->in_port];
   lv2_atom_sequence_append_event(in, sizeof(*in) + sizeof(event), &event.header);
   run(runner, 0);
   runner->rest_frame = runner->frame + runner->n_to_rest;

@@ -5,7 +5,8 @@
 #ifndef DEZIP_RENDER_MIDI_RUNNER_H
 #define DEZIP_RENDER_MIDI_RUNNER_H
 
-#include "render/midi/smoothed_song.h"
+#include "render/midi/options.h"
+#include "render/smoothing.h"
 
 #include <lv2/atom/atom.h>
 
@@ -15,6 +16,8 @@ enum {
 
 typedef struct {
   Instance* instance;
+  LV2_URID midi_event;
+  uint32_t in_port;
   LV2_Atom_Sequence* out;
   uint64_t frame;      ///< Frames that it has run
   uint64_t rest_frame; ///< By when every glide has arrived

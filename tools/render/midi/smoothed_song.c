@@ -11,37 +11,51 @@
 #include <math.h>
 
 enum {
-  MAX_EVENTS = 10000000,
-  MAX_DELTA = 0x0FFFFFFF, ///< The most ticks that a file can have between two events
-  N_IDS = 1 << 16,        ///< Within one device
+  MAX_MADE = 20000000, ///< Events, of 4 bytes each
+  N_IDS = 1 << 16,     ///< Within one group
+  LSB_OFFSET = 32,
+  FIRST_EMIDI = 110, ///< These controllers hold loops and track choices in games' songs
+  LAST_EMIDI = 119,
 };
 
-/// The playing of one device.
+/// The plugin's own: an LSB this soon after its MSB makes the two a pair.
+static const double pair_gap_seconds = 0.012;
+
+/// Plays one group of tracks.
 typedef struct {
   SmoothedSong* result;
   MidiRunner runner;
   double rate;
-  const SongEvent* last;           ///< The last event of the song that was given
-  unsigned n_final;                ///< Events of the result that no later one can replace
+  const SongEvent* last;           ///< The last event of the song that was played
   const SongEvent* sources[N_IDS]; ///< By value_id(): the last event of the song for that value
-  unsigned latest[N_IDS];          ///< By first two bytes: 1 + the place of the last event made
-  const bool* has_notes;           ///< By track
-  bool mixes_tracks;               ///< A glide has led from one instrument's value to another's
-} Device;
+  GArray* steps;                   ///< Made events on one tick, which a later one may replace
+  unsigned latest[N_IDS];          ///< By step_key(): 1 + the place in `steps`, or 0
+} Player;
+
+bool
+value_is_pair(const SmoothedSong* result, uint32_t id)
+{
+  return (id >> 8U & 0xF0U) == LV2_MIDI_MSG_CONTROLLER && (id & 0xFFU) < LSB_OFFSET &&
+         (result->options->fine || g_hash_table_contains(result->pairs, GUINT_TO_POINTER(id)));
+}
 
 uint32_t
 value_id(const SmoothedSong* result, const SongEvent* event)
 {
-  const int device = result->devices[event->track];
-  const int type = event->size >= 2 && device >= 0 ? event->bytes[0] & 0xF0 : 0;
-  const uint32_t id = type ? (uint32_t)device << 16U | (uint32_t)event->bytes[0] << 8U : 0;
+  const int group = result->routes[event->track].group;
+  if (event->kind != EVENT_CHANNEL || group == NO_GROUP) {
+    return 0;
+  }
 
-  switch (type) {
+  const uint32_t id = (uint32_t)group << 16U | (uint32_t)event->bytes[0] << 8U;
+  const uint32_t number = event->bytes[1];
+  switch (lv2_midi_message_type(event->bytes)) {
   case LV2_MIDI_MSG_CONTROLLER:
-    return id |
-           (result->options->fine && event->bytes[1] < 64 ? event->bytes[1] % 32 : event->bytes[1]);
+    return number / LSB_OFFSET == 1 && value_is_pair(result, id + number - LSB_OFFSET)
+             ? id + number - LSB_OFFSET
+             : id + number;
   case LV2_MIDI_MSG_NOTE_PRESSURE:
-    return id | event->bytes[1];
+    return id + number;
   case LV2_MIDI_MSG_CHANNEL_PRESSURE:
   case LV2_MIDI_MSG_BENDER:
     return id;
@@ -50,162 +64,193 @@ value_id(const SmoothedSong* result, const SongEvent* event)
   }
 }
 
-/** Adds a message of the plugin's to the track that its value came from.
-
-    It goes on the first tick from its time on, but stays between the song's events around it. */
-static void
-add_made(Device* device, const LV2_Atom* message, double seconds, const SongEvent* next)
+/// Returns the same number for messages that overwrite each other.
+static unsigned
+step_key(const SongEvent* step)
 {
-  SmoothedSong* const result = device->result;
-  const uint8_t* const bytes = (const uint8_t*)g_string_chunk_insert_len(
-    result->messages, (const char*)(message + 1), message->size);
-  SongEvent event = {.track = device->last->track,
-                     .bytes = bytes,
-                     .size = message->size,
-                     .stored = bytes,
-                     .stored_size = message->size};
-  event.track = device->sources[value_id(result, &event) % N_IDS]->track;
-
-  // On one tick the tracks play in order, so a later track can only come first a tick sooner.
-  const uint32_t first = device->last->tick;
-  const uint32_t last = !next ? first + MAX_DELTA : next->tick - (next != device->last);
-  const double tick = fmin(ceil(song_ticks_at(result->song, seconds) - 1e-6), last);
-  event.tick = tick > first && next != device->last ? (uint32_t)tick : first;
-  event.tick -= next == device->last && event.track > next->track;
-  event.seconds = song_seconds_at(result->song, event.tick);
-
-  // Of the steps that fall on one tick, the last is enough. One without bytes is removed later.
-  unsigned* const latest = &device->latest[bytes[0] << 8U | (bytes[0] < 0xD0 ? bytes[1] : 0)];
-  if (*latest > device->n_final) {
-    SongEvent* const before = &g_array_index(result->events, SongEvent, *latest - 1);
-    before->stored_size = before->tick == event.tick ? 0 : before->stored_size;
-  }
-  *latest = g_array_append_val(result->events, event)->len;
+  return (unsigned)step->bytes[0] << 8U |
+         (step->bytes[0] < LV2_MIDI_MSG_CHANNEL_PRESSURE ? step->bytes[1] : 0U);
 }
 
-/// Lets time pass up to the `next` event, or with NULL until all rests.
-static bool
-play_up_to(Device* device, const SongEvent* next)
+/// Writes the steps that wait. Of those for one value, the last is enough.
+static void
+flush_steps(Player* player)
 {
-  MidiRunner* const runner = &device->runner;
-  const uint64_t end = next ? (uint64_t)llround(next->seconds * device->rate) : runner->rest_frame;
+  SmoothedSong* const result = player->result;
+  for (unsigned i = 0; i < player->steps->len; ++i) {
+    const SongEvent* const step = &g_array_index(player->steps, SongEvent, i);
+    if (player->latest[step_key(step)] == i + 1) {
+      encoded_tracks_add(result->events, result->song, step);
+      ++result->n_made;
+    }
+  }
+  g_array_set_size(player->steps, 0);
+}
 
-  while (runner->frame < end && device->result->events->len <= MAX_EVENTS) {
+/// Returns a message of the plugin's as an event in the track that its value came from.
+static SongEvent
+step_of(const Player* player, const LV2_Atom* message, uint32_t tick)
+{
+  SongEvent step = {.tick = tick, .track = player->last->track, .size = message->size & 3U};
+  memcpy(step.bytes, message + 1, step.size);
+  const SongEvent* const source = player->sources[value_id(player->result, &step) % N_IDS];
+  step.track = source ? source->track : step.track;
+  return step;
+}
+
+static void
+add_step(Player* player, SongEvent step)
+{
+  if (player->steps->len && g_array_index(player->steps, SongEvent, 0).tick != step.tick) {
+    flush_steps(player);
+  }
+  player->latest[step_key(&step)] = g_array_append_val(player->steps, step)->len;
+}
+
+/** Lets time pass up to a tick.
+
+    Each step goes on the first tick from its time on, but not after `last_tick`. */
+static bool
+play_up_to(Player* player, uint32_t tick, uint32_t last_tick)
+{
+  MidiRunner* const runner = &player->runner;
+  const Song* const song = player->result->song;
+  const uint64_t end = (uint64_t)llround(song_seconds_at(song, tick) * player->rate);
+
+  while (runner->frame < end && player->result->n_made <= MAX_MADE) {
     const uint64_t start = runner->frame;
     midi_runner_run(runner, end);
-    LV2_ATOM_SEQUENCE_FOREACH(runner->out, step)
+    LV2_ATOM_SEQUENCE_FOREACH(runner->out, event)
     {
-      add_made(device, &step->body, (double)(start + (uint64_t)step->time.frames) / device->rate,
-               next);
+      const double seconds = (double)(start + (uint64_t)event->time.frames) / player->rate;
+      const double step_tick = fmin(ceil(song_ticks_at(song, seconds) - 1e-6), last_tick);
+      add_step(player,
+               step_of(player, &event->body, (uint32_t)fmax(step_tick, player->last->tick)));
     }
   }
-  return device->result->events->len <= MAX_EVENTS ||
-         report_error("the result has more events than the limit of %d; use a longer --interval",
-                      MAX_EVENTS);
+  return player->result->n_made <= MAX_MADE ||
+         report_error("smoothing adds more events than the limit of %d; use a longer --interval",
+                      MAX_MADE);
+}
+
+/** Gives the plugin a message at `place`, and returns whether it passed.
+
+    If so, it writes `place` among the goals that the plugin sends with it. */
+static bool
+give(Player* player, const uint8_t* bytes, uint32_t size, const SongEvent* place)
+{
+  SmoothedSong* const result = player->result;
+  midi_runner_give(&player->runner, bytes, size);
+
+  bool has_passed = false;
+  LV2_ATOM_SEQUENCE_FOREACH(player->runner.out, event)
+  {
+    if (!has_passed && event->body.size == size && !memcmp(event + 1, bytes, size)) {
+      has_passed = true;
+      flush_steps(player);
+      encoded_tracks_add(result->events, result->song, place);
+    } else {
+      // On one tick the tracks play in order, so a later track can only come first a tick sooner.
+      SongEvent step = step_of(player, &event->body, place->tick);
+      step.tick -= step.track > place->track;
+      add_step(player, step);
+    }
+  }
+  return has_passed;
+}
+
+/// Takes every glide to its goal, and lets the next values pass: a GM reset that is not written.
+static void
+finish_glides(Player* player, uint32_t tick, uint16_t track)
+{
+  static const uint8_t reset[] = {0xF0, 0x7E, 0x7F, 0x09, 0x01, 0xF7};
+  give(player, reset, sizeof(reset), &(SongEvent){tick, track, .kind = EVENT_CARRIED});
+}
+
+/// Whether a channel message goes into the result without the plugin's knowledge.
+static bool
+is_kept(const SmoothedSong* result, const SongEvent* event)
+{
+  const uint32_t number = event->bytes[1];
+  const bool is_emidi = lv2_midi_message_type(event->bytes) == LV2_MIDI_MSG_CONTROLLER &&
+                        number >= FIRST_EMIDI && number <= LAST_EMIDI;
+  return (is_emidi && number != result->options->controller) ||
+         result->routes[event->track].kept_channels >> event->bytes[0] % 16 & 1U;
+}
+
+/// Notes a pair if an event is an LSB that closely follows its MSB.
+static void
+look_for_pair(Player* player, const SongEvent* event)
+{
+  SmoothedSong* const result = player->result;
+  const uint32_t id = value_id(result, event);
+  const bool is_lone_lsb =
+    (id >> 8U & 0xF0U) == LV2_MIDI_MSG_CONTROLLER && (id & 0xFFU) / LSB_OFFSET == 1;
+  const SongEvent* const msb = is_lone_lsb ? player->sources[(id - LSB_OFFSET) % N_IDS] : NULL;
+  if (msb && song_seconds_at(result->song, event->tick) - song_seconds_at(result->song, msb->tick) <
+               pair_gap_seconds) {
+    g_hash_table_add(result->pairs, GUINT_TO_POINTER(id - LSB_OFFSET));
+  }
 }
 
 static void
-play_event(Device* device, const SongEvent* event)
+play_channel_message(Player* player, const SongEvent* event)
 {
-  // Nothing may come between the parts of a SysEx, so for its first part a reset ends all glides.
-  static const uint8_t reset[] = {0xF0, 0x7E, 0x7F, 0x09, 0x01, 0xF7};
-  const uint8_t* const bytes = event->size ? event->bytes : reset;
-  const uint32_t size = event->size ? MIN(event->size, MAX_GIVEN_SIZE) : sizeof(reset);
-
-  SmoothedSong* const result = device->result;
+  SmoothedSong* const result = player->result;
+  look_for_pair(player, event);
   const uint32_t id = value_id(result, event);
-  const SongEvent* const before = device->sources[id % N_IDS];
-  device->last = device->sources[id % N_IDS] = event;
-  midi_runner_give(&device->runner, bytes, size);
+  const SongEvent* const before = player->sources[id % N_IDS];
+  player->sources[id % N_IDS] = event;
 
-  bool has_passed = false;
-  LV2_ATOM_SEQUENCE_FOREACH(device->runner.out, message)
-  {
-    if (!has_passed && message->body.size == size && !memcmp(message + 1, bytes, size)) {
-      has_passed = true;
-      device->n_final = g_array_append_vals(result->events, event, 1)->len;
-    } else {
-      add_made(device, &message->body, event->seconds, event);
-    }
+  if (!give(player, event->bytes, event->size, event)) {
+    g_hash_table_add(result->smoothed, GUINT_TO_POINTER(id));
+    result->mixes_tracks |= before && before->track != event->track &&
+                            result->routes[before->track].has_notes &&
+                            result->routes[event->track].has_notes;
+  }
+}
+
+static void
+play_event(Player* player, const SongEvent* event)
+{
+  SmoothedSong* const result = player->result;
+  const uint8_t* const bytes = song_bytes(result->song, event);
+  player->last = event;
+
+  if (event->kind == EVENT_CHANNEL && !is_kept(result, event)) {
+    play_channel_message(player, event);
+    return;
   }
 
-  if (!has_passed) {
-    g_hash_table_add(result->smoothed, GUINT_TO_POINTER(id));
-    device->mixes_tracks |= before && before->track != event->track &&
-                            device->has_notes[before->track] && device->has_notes[event->track];
+  // Nothing may come between the parts of a message, and a value in an escape cannot be replaced.
+  if (event->kind == EVENT_PART ||
+      (event->kind == EVENT_CARRIED && lv2_midi_is_voice_message(bytes))) {
+    finish_glides(player, event->tick, event->track);
+  }
+  if (event->kind == EVENT_CARRIED) {
+    give(player, bytes, MIN((uint32_t)event->size, MAX_GIVEN_SIZE), event);
+  } else {
+    flush_steps(player);
+    encoded_tracks_add(result->events, result->song, event);
   }
 }
 
 static bool
-play_device(Device* device, int number)
+play_group(Player* player, const GArray* indices)
 {
-  SmoothedSong* const result = device->result;
-  const Song* const song = result->song;
-
-  for (const SongEvent* event = song->events; event < song->events + song->n_events; ++event) {
-    if (result->devices[event->track] != number) {
-      continue;
-    }
-    if (!event->size && event->stored[0] != LV2_MIDI_MSG_SYSTEM_EXCLUSIVE) {
-      g_array_append_vals(result->events, event, 1);
-    } else if (play_up_to(device, event)) {
-      play_event(device, event);
-    } else {
+  const Song* const song = player->result->song;
+  for (unsigned i = 0; i < indices->len; ++i) {
+    const SongEvent* const event = &song->events[g_array_index(indices, uint32_t, i)];
+    if (!play_up_to(player, event->tick, event->tick - 1)) {
       return false;
     }
-  }
-  return play_up_to(device, NULL);
-}
-
-/// Sets each track's device, which is the number of that device's first track, and `has_notes`.
-static void
-find_devices(SmoothedSong* result, bool* has_notes)
-{
-  enum {
-    NO_PORT = -1,
-    MANY_PORTS = -2
-  };
-  const Song* const song = result->song;
-  int* const ports = memset(g_new(int, song->n_tracks), NO_PORT, song->n_tracks * sizeof(int));
-
-  for (const SongEvent* event = song->events; event < song->events + song->n_events; ++event) {
-    int* const port = &ports[event->track];
-    if (event->size) {
-      *port = *port == NO_PORT || *port == event->port ? event->port : MANY_PORTS;
-      has_notes[event->track] |= (event->bytes[0] & 0xF0) == LV2_MIDI_MSG_NOTE_ON;
-    }
+    play_event(player, event);
   }
 
-  for (size_t t = 0; t < song->n_tracks; ++t) {
-    size_t first = result->options->separate_tracks ? t : 0;
-    while (ports[first] != ports[t]) {
-      ++first;
-    }
-    result->devices[t] = ports[t] >= 0 ? (int)first : -1;
-    if (ports[t] == MANY_PORTS) {
-      report_warning("track %zu is not smoothed, since it moves from one MIDI port to another",
-                     t + 1);
-    }
-  }
-  g_free(ports);
-}
-
-/// Removes the steps that others have replaced, and adds the tracks that were not played.
-static void
-gather_events(SmoothedSong* result)
-{
-  SongEvent* const events = (SongEvent*)(void*)result->events->data;
-  unsigned n_kept = 0;
-  for (unsigned i = 0; i < result->events->len; ++i) {
-    events[n_kept] = events[i];
-    n_kept += events[i].stored_size != 0;
-  }
-  g_array_set_size(result->events, n_kept);
-
-  for (size_t i = 0; i < result->song->n_events; ++i) {
-    const SongEvent* const event = &result->song->events[i];
-    g_array_append_vals(result->events, event, result->devices[event->track] < 0);
-  }
+  // The song keeps its length, so what still glides at its end arrives there.
+  const bool ok = play_up_to(player, song->end_tick, song->end_tick);
+  finish_glides(player, song->end_tick, UINT16_MAX);
+  return ok;
 }
 
 bool
@@ -219,37 +264,39 @@ smoothed_song_init(SmoothedSong* result,
   *result = (SmoothedSong){
     .song = song,
     .options = options,
-    .events = g_array_new(false, false, sizeof(SongEvent)),
-    .messages = g_string_chunk_new(4096),
+    .routes = routes_new(song, options->separate_tracks),
+    .events = encoded_tracks_new(song),
     .smoothed = g_hash_table_new(NULL, NULL),
-    .devices = g_new(int, song->n_tracks),
+    .pairs = g_hash_table_new(NULL, NULL),
   };
   if (song->seconds > MAX_SECONDS) {
     return report_error("the song is longer than the limit of %d hours", MAX_HOURS);
   }
 
-  bool* const has_notes = g_new0(bool, song->n_tracks);
-  find_devices(result, has_notes);
-
   bool ok = true;
-  bool mixes_tracks = false;
-  for (int t = 0; ok && t < (int)song->n_tracks; ++t) {
-    if (result->devices[t] == t) {
-      Device* const device = g_new0(Device, 1);
-      device->result = result;
-      device->rate = rate;
-      device->has_notes = has_notes;
-      ok = midi_runner_init(&device->runner, plugin, smoothing, options, rate) &&
-           play_device(device, t);
-      mixes_tracks |= device->mixes_tracks;
-      midi_runner_clear(&device->runner);
-      g_free(device);
+  for (size_t t = 0; ok && t < song->n_tracks; ++t) {
+    if (result->routes[t].events->len) {
+      g_autofree Player* player = g_new0(Player, 1);
+      player->result = result;
+      player->rate = rate;
+      player->steps = g_array_new(false, false, sizeof(SongEvent));
+      ok = midi_runner_init(&player->runner, plugin, smoothing, options, rate) &&
+           play_group(player, result->routes[t].events);
+      midi_runner_clear(&player->runner);
+      g_array_unref(player->steps);
     }
   }
-  g_free(has_notes);
-  gather_events(result);
 
-  if (mixes_tracks) {
+  for (const SongEvent* event = song->events; event < song->events + song->n_events; ++event) {
+    if (result->routes[event->track].group == NO_GROUP) {
+      encoded_tracks_add(result->events, song, event);
+    }
+  }
+
+  if (song->has_riff_extras) {
+    report_warning("the RIFF file's other chunks, such as its tags or sounds, are left out");
+  }
+  if (result->mixes_tracks) {
     report_warning("tracks that share a channel move the same controller, and are smoothed as one");
     report_note("If each has an instrument of its own, use --separate-tracks.");
   }
@@ -259,8 +306,8 @@ smoothed_song_init(SmoothedSong* result,
 void
 smoothed_song_clear(SmoothedSong* result)
 {
-  g_array_unref(result->events);
-  g_string_chunk_free(result->messages);
+  routes_free(result->routes, result->song);
+  encoded_tracks_free(result->events, result->song);
   g_hash_table_unref(result->smoothed);
-  g_free(result->devices);
+  g_hash_table_unref(result->pairs);
 }

@@ -1,38 +1,25 @@
 // SPDX-License-Identifier: ISC
 
-/* Plays a song through urn:dezip:midi, and puts what comes out on the song's tracks and ticks.
-
-   A *device* is what one instance of the plugin stands before: the tracks that name one port, or
-   with `separate_tracks` one track. */
+// Plays a song through urn:dezip:midi, and puts what comes out on the song's tracks and ticks.
 
 #ifndef DEZIP_RENDER_MIDI_SMOOTHED_SONG_H
 #define DEZIP_RENDER_MIDI_SMOOTHED_SONG_H
 
 #include "formats/midi/song.h"
+#include "formats/midi/write.h"
+#include "render/midi/options.h"
+#include "render/midi/routing.h"
 #include "render/smoothing.h"
-
-#define MIDI_URI "urn:dezip:midi"
-
-enum {
-  N_EXCLUDED_RANGES = 4,
-};
-
-/// The plugin's own controls, and how to take the tracks.
-typedef struct {
-  double interval_ms;
-  uint32_t channel, controller;
-  bool controllers, bend, pressure, key_pressure, mpe, fine, lsb_first;
-  uint32_t excluded[N_EXCLUDED_RANGES][2];
-  bool separate_tracks;
-} MidiOptions;
 
 typedef struct {
   const Song* song;
   const MidiOptions* options;
-  GArray* events;         ///< SongEvents, in order within each device
-  GStringChunk* messages; ///< Holds the bytes of those that the plugin made
-  GHashTable* smoothed;   ///< The value_id() of everything that had a message replaced
-  int* devices;           ///< By track, or −1 for a track that is not played
+  Route* routes;        ///< By track
+  EncodedTrack* events; ///< By track
+  size_t n_made;        ///< Events that the plugin made
+  GHashTable* smoothed; ///< The value_id() of everything that had a message replaced
+  GHashTable* pairs;    ///< The value_id() of each controller that the song shows to have 14 bits
+  bool mixes_tracks;    ///< A glide has led from one instrument's value to another's
 } SmoothedSong;
 
 /// Reports any fault. Clear it afterwards in either case.
@@ -47,10 +34,14 @@ smoothed_song_init(SmoothedSong* result,
 void
 smoothed_song_clear(SmoothedSong* result);
 
-/** Returns a number for the value in a device that an event sets, or 0 if it sets none.
+/** Returns a number for the value that an event sets, or 0 if it sets none.
 
-    It is device << 16 | status << 8 | the key or controller, which for a pair is its MSB. */
+    It is group << 16 | status << 8 | the key or controller, which for a pair is its MSB. */
 uint32_t
 value_id(const SmoothedSong* result, const SongEvent* event);
+
+/// Whether a value_id() is that of a 14-bit pair of controllers.
+bool
+value_is_pair(const SmoothedSong* result, uint32_t id);
 
 #endif
