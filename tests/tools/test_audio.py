@@ -1,4 +1,5 @@
 """dezip apply and audio files: formats, clipping, damage and streaming."""
+import math
 import os
 import pty
 import random
@@ -8,6 +9,7 @@ import struct
 import unittest
 from pathlib import Path
 
+import aiff
 import wav
 from audio import UNITY, AudioTest
 from command import ENVIRONMENT, RATE, CommandTest
@@ -105,6 +107,14 @@ class Formats(AudioTest):
         out, = self.apply([[0.5, -0.5]], "--set=gain=20", warning="2 samples are over full scale")
         self.assert_close(out, [5, -5])
 
+    def test_a_bad_sample_is_read_as_zero(self):
+        for bits, bad in ((32, math.nan), (32, -math.inf), (32, 3e38), (64, 1e300)):
+            self.write("take.wav", wav.encode([[0.5] * 9600, [0.25] * 4800 + [bad] + [0.25] * 4799],
+                                              bits=bits))
+            self.convert("take.wav", "out.wav", warning="take.wav: at 0.100 s, 1 sample was NaN")
+            self.assertEqual(self.read("out.wav").channels[1], [0.25] * 4800 + [0] + [0.25] * 4799)
+        self.refuses(["apply", "take.wav", "out.wav", UNITY, "--strict"], "NaN")
+
     def test_automation_from_a_pipe(self):
         out, = self.apply([[1, 1]], "--automation", "-", stdin=b"0,-20\n")
         self.assert_close(out, [0.1, 0.1])
@@ -147,6 +157,47 @@ class Wholeness(AudioTest):
                 "FLAC, too few": patched("flac", b"fLaC", 22, b"\0\0\0\1")}.items():
             with self.subTest(name):
                 self.assertTrue(self.results(file) == (self.SOUND.channels,) * 2)
+
+    def test_chunks_after_audio_of_no_stated_size_are_not_played(self):
+        title = wav.chunk(b"LIST", b"INFO" + wav.chunk(b"INAM", b"Late\0"))
+        for n_repeats in (1, 200):  # A pipe's second MiB is read while its first is played
+            data = self.whole("wav")[44:] * n_repeats
+            for size in (0, UNKNOWN_SIZE):
+                with self.subTest(n_repeats=n_repeats, size=size):
+                    self.results(wav.header(size, 2, RATE, wav.PCM, 16) + data +
+                                 wav.chunk(b"iXML", b"x" * 9999) + title)
+                    for name in ("out.wav", "piped.wav"):
+                        chunks = wav.chunks(self.content(name))
+                        self.assertTrue(chunks[b"data"] == data)
+                        self.assertEqual(chunks[b"INFO"], title[8:])
+
+        odd = wav.header(0, 1, RATE, wav.PCM, 8) + b"\x80\x81\x82\0" + title
+        self.assertEqual(self.results(odd), ([[128, 129, 130]],) * 2)
+        named = aiff.encode(b"\1\2").replace(b"SSND\0\0\0\x0a", b"SSND\0\0\0\0")
+        self.assertEqual(self.results(named + aiff.chunk(b"NAME", b"Odd")), ([[129, 130]],) * 2)
+
+    def test_samples_that_spell_an_empty_chunk_are_played(self):
+        file = wav.header(0, 1, RATE, wav.PCM, 16) + b"\1\0aaaa" + bytes(4)
+        self.assertEqual(self.results(file), ([[1, 0x6161, 0x6161, 0, 0]],) * 2)
+
+    def test_padding_is_no_frame(self):
+        samples = bytes(i % 100 for i in range(4801))
+        for file in (aiff.encode(samples), aiff.encode(samples, padding=b"\0"),
+                     aiff.encode(samples, padding=bytes(319), block_size=512)):
+            self.assertTrue(self.results(file) == ([[128 + each for each in samples]],) * 2)
+            chunks = aiff.chunks(self.content(self.convert("in", "out.aiff")))
+            self.assertEqual(struct.unpack_from(">2xI", chunks[b"COMM"]), (4801,))
+            self.assertEqual(chunks[b"SSND"][8:], samples)
+
+    def test_the_rest_of_an_adpcm_block_is_no_frame(self):
+        form = struct.pack("<HHIIHHHH", 0x11, 1, RATE, 24333, 256, 4, 2, 505)
+        file = b"RIFF" + wav.chunk(b"", b"WAVE" + wav.chunk(b"fmt ", form) +
+                                   wav.chunk(b"fact", struct.pack("<I", 600)) +
+                                   wav.chunk(b"data", bytes(512)))
+        for channels in self.results(file, "--sample-format=16"):
+            self.assertEqual(channels, [[0] * 600])
+        self.assertEqual(wav.chunks(self.content(self.convert("in", "out.wav")))[b"fact"],
+                         struct.pack("<I", 600))
 
     def test_whole_files_that_could_be_taken_for_cut_off(self):
         title = wav.chunk(b"INAM", b"It ended unexpectedly\ndata : 99 (should be 1)\0")

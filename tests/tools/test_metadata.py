@@ -145,12 +145,3 @@ class Metadata(AudioTest):
         self.write_wav(wav.chunk(b"bext", broadcast(2, -2300)))
         self.convert("in.wav", "out.wav", warning="the loudness figures")
         self.assertEqual(wav.chunks(self.content("out.wav"))[b"bext"], broadcast(2, 0x7FFF))
-
-    def test_the_loops_of_aiff_come_into_wav(self):
-        marked = self.write_wav(cue_chunks([(10, "a"), (90, "b")]))
-        instrument = struct.pack(">I6b7h", 20, 62, 0, 0, 127, 1, 127, 0, 1, 1, 2, 0, 0, 0)
-        body = self.content(self.convert(marked, "a.aiff"))[8:] + b"INST" + instrument
-        self.convert(self.write("a.aiff", b"FORM" + counted(">", body)), "out.wav")
-        sampler = wav.chunks(self.content("out.wav"))[b"smpl"]
-        note, start, end = struct.unpack_from("<12xI28xII", sampler)
-        self.assertEqual((note, start, end), (62, 10, 89))

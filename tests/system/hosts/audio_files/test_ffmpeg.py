@@ -3,10 +3,8 @@ import array
 import itertools
 import json
 import os
-import subprocess
-import unittest
 
-from project import BUILD, scratch
+from converters import ConverterTest
 
 FORMATS = ["wav", "flac", "ogg", "opus", "aiff", "caf"]
 LAYOUTS = {"7.1": 8, "5.1": 6, "quad": 4, "3.0": 3}
@@ -24,24 +22,7 @@ def pairs(formats):
     return itertools.product(formats, repeat=2) if IS_FULL else zip(formats, formats[1:] + formats)
 
 
-class Files(unittest.TestCase):
-    def setUp(self):
-        self.folder = scratch(self.addCleanup)
-
-    def run_here(self, *command):
-        result = subprocess.run(command, cwd=self.folder, capture_output=True, check=False)
-        self.assertEqual(result.returncode, 0, result.stderr)
-        return result
-
-    def ffmpeg(self, *arguments):
-        result = self.run_here("ffmpeg", "-v", "error", "-y", *arguments)
-        self.assertEqual(result.stderr, b"")
-        return result.stdout
-
-    def convert(self, source, target):
-        self.run_here(BUILD / "dezip", "apply", source, target, "--set=gain=0")
-        return target
-
+class Files(ConverterTest):
     def probe(self, name):
         return json.loads(self.run_here("ffprobe", "-of", "json", "-show_format", "-show_streams",
                                         "-show_chapters", name).stdout)
