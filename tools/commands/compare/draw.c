@@ -116,7 +116,7 @@ draw_comparison(const Comparison* comparison, FILE* stream)
   }
 
   const GArray* const differences = comparison->differences;
-  g_autofree PlotMark* marks = g_new(PlotMark, differences->len);
+  PlotMark* const marks = g_new(PlotMark, differences->len);
   const Fault* worst[N_FAULTS] = {0};
   for (guint i = 0; i < differences->len; ++i) {
     const Difference* const difference = &g_array_index(differences, Difference, i);
@@ -138,4 +138,5 @@ draw_comparison(const Comparison* comparison, FILE* stream)
   g_autofree char* new_name = legend_name("new", comparison->copy.name);
   const Plot plot = {.caption = new_name, .panels = panels, .n_panels = n_panels, .n_compared = 1};
   plot_write_marked(&plot, old_name, marks, differences->len, stream);
+  g_free(marks);
 }

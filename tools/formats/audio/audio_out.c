@@ -165,7 +165,7 @@ write_samples(const AudioOut* out, const float* samples, size_t n_samples)
 
   // libsndfile writes shorts as they are, but converts ints 8 kB at a time.
   const double scale = ldexp(1.0, out->bits - 1);
-  g_autofree void* buffer = g_malloc(n_samples * sizeof(int32_t));
+  void* const buffer = g_malloc(n_samples * sizeof(int32_t));
   sf_count_t n_written = 0;
   if (out->bits == 16) {
     int16_t* const shorts = buffer;
@@ -181,6 +181,7 @@ write_samples(const AudioOut* out, const float* samples, size_t n_samples)
     }
     n_written = sf_write_int(out->file, ints, (sf_count_t)n_samples);
   }
+  g_free(buffer);
   return n_written;
 }
 
@@ -193,7 +194,7 @@ audio_out_write(AudioOut* out, float* frames, uint32_t n_frames)
   }
 
   const size_t n_samples = (size_t)n_frames * (size_t)out->info.channels;
-  g_autofree float* reordered = out->order.n_channels ? g_new(float, n_samples) : NULL;
+  float* const reordered = out->order.n_channels ? g_new(float, n_samples) : NULL;
   if (reordered) {
     reorder(&out->order, frames, n_channels, reordered, n_frames);
   }
@@ -201,6 +202,7 @@ audio_out_write(AudioOut* out, float* frames, uint32_t n_frames)
   out->n_written += n_frames;
   errno = 0;
   const sf_count_t n_written = write_samples(out, reordered ? reordered : frames, n_samples);
+  g_free(reordered);
   return (n_written == (sf_count_t)n_samples && !sf_error(out->file) && !disk_failed()) ||
          report_failure(out, sf_strerror(out->file));
 }

@@ -30,7 +30,7 @@ replace_head(Source* source, uint64_t old_size, const GString* head)
 {
   const int fd = fileno(source->file);
   const uint64_t n_moved = head->len == old_size ? 0 : source->size - old_size;
-  g_autofree char* buffer = g_malloc(MOVE_SIZE);
+  char* const buffer = g_malloc(MOVE_SIZE);
   bool ok = true;
   for (uint64_t n_done = 0; ok && n_done < n_moved; n_done += MOVE_SIZE) {
     // Bytes that move up go last first, so that none is overwritten before it has moved.
@@ -39,6 +39,7 @@ replace_head(Source* source, uint64_t old_size, const GString* head)
     ok = source_read(source, old_size + offset, buffer, size).size == size &&
          write_at(fd, buffer, size, head->len + offset);
   }
+  g_free(buffer);
   return ok && write_at(fd, head->str, head->len, 0) &&
          !ftruncate(fd, (off_t)(source->size - old_size + head->len));
 }

@@ -46,12 +46,11 @@ static bool
 record(Recording* recording, AudioIn* in, size_t n_channels, Progress* progress, uint64_t n_before)
 {
   const size_t n_stored = (size_t)in->info.channels;
-  g_autofree float* frames = g_new(float, n_stored* BLOCK_LENGTH);
-  for (uint64_t start = 0; !in->is_done; start = in->n_read) {
-    if (!audio_in_read(in, frames, BLOCK_LENGTH)) {
-      return false;
-    }
-    for (size_t i = 0; i < n_channels; ++i) {
+  float* const frames = g_new(float, n_stored* BLOCK_LENGTH);
+  bool ok = true;
+  for (uint64_t start = 0; ok && !in->is_done; start = in->n_read) {
+    ok = audio_in_read(in, frames, BLOCK_LENGTH);
+    for (size_t i = 0; ok && i < n_channels; ++i) {
       float samples[BLOCK_LENGTH];
       take_channel(frames, n_stored, i, n_stored > n_channels, samples);
       levels_add(&recording->levels[i], samples, (size_t)(in->n_read - start));
@@ -59,6 +58,7 @@ record(Recording* recording, AudioIn* in, size_t n_channels, Progress* progress,
     }
     progress_update(progress, n_before + in->n_read);
   }
+  g_free(frames);
 
   // A sound that is cut off clicks as much at a file's end as before silence.
   static const float silence[BLOCK_LENGTH];
@@ -69,7 +69,7 @@ record(Recording* recording, AudioIn* in, size_t n_channels, Progress* progress,
   recording->seconds = (double)in->n_read / in->info.samplerate;
   recording->n_broken = in->n_broken;
   recording->first_broken = (double)in->first_broken / in->info.samplerate;
-  return in->n_read || report_error_at(in->name, 0, "it has no audio to compare");
+  return ok && (in->n_read || report_error_at(in->name, 0, "it has no audio to compare"));
 }
 
 static bool
@@ -131,7 +131,7 @@ find_differences(Comparison* comparison, double tolerance_db)
   const double mean = levels_mean(original->levels, comparison->n_channels);
   const double click_floor_db = fmax(10.0 * log10(mean) - click_depth_db, least_click_db);
   comparison->floor_power = levels_floor(mean);
-  comparison->n_steps = MAX(original->levels->powers->len, copy->levels->powers->len);
+  comparison->n_steps = (int64_t)ceil(fmax(original->seconds, copy->seconds) * STEPS_PER_SECOND);
 
   for (int64_t step = 0; step < comparison->n_steps; ++step) {
     for (size_t i = 0; i < comparison->n_channels; ++i) {
