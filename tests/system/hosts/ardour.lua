@@ -59,26 +59,54 @@ function steps.audio(folder, rate, ...)
   connect_and_save(tracks:front())
 end
 
--- Saves a project whose one MIDI track has a plugin between the scripts in ardour_scripts.
-function steps.midi(folder, rate, ...)
-  assert(create_session(folder, "test", tonumber(rate)), "cannot create a project")
+local function new_midi_track()
   local midi = ARDOUR.ChanCount(ARDOUR.DataType("midi"), 1)
   local track = Session:new_midi_track(midi, midi, false, ARDOUR.PluginInfo(), nil, nil, 1, "Keys",
                                        ARDOUR.PresentationInfo.max_order, ARDOUR.TrackMode.Normal,
                                        false):front()
   prepend_script(track, "Instrument")
+  return track
+end
+
+-- Saves a project whose one MIDI track has a plugin between the scripts in ardour_scripts.
+function steps.midi(folder, rate, ...)
+  assert(create_session(folder, "test", tonumber(rate)), "cannot create a project")
+  local track = new_midi_track()
   prepend_automated(track, ...)
   prepend_script(track, "Keyboard")
   connect_and_save(track)
 end
 
--- Opens a snapshot and saves it, first adding a plugin with a preset if they are named.
+-- Adds a MIDI track, whose notes take the place of the master's right side.
+function steps.add_keys(folder, snapshot)
+  assert(load_session(folder, snapshot), "cannot open the project")
+  local right = Session:master_out():input():audio(1)
+  right:disconnect_all()
+  assert(new_midi_track():output():audio(1):connect(right:name()) == 0, "cannot connect the keys")
+  Session:save_state("", false, false, false, false, false)
+end
+
+-- Adds a note of one beat to the MIDI track's region, as the editor would.
+function steps.add_note(folder, snapshot, beat, note)
+  assert(load_session(folder, snapshot), "cannot open the project")
+  local region = Session:route_by_name("Keys"):to_track():playlist():region_list():table()[1]
+  local model = region:to_midiregion():midi_source(0):model()
+  local command = model:new_note_diff_command("Add a note")
+  command:add(ARDOUR.LuaAPI.new_noteptr(0, Temporal.Beats(tonumber(beat), 0), Temporal.Beats(1, 0),
+                                        tonumber(note), 100))
+  model:apply_diff_command_as_commit(Session, command)
+  Session:save_state("", false, false, false, false, false)
+end
+
+-- Opens a snapshot and saves it, first adding a plugin and loading a preset if they are named.
 function steps.save(folder, snapshot, uri, label)
   assert(load_session(folder, snapshot), "cannot open the project")
   if uri then
     local insert = ARDOUR.LuaAPI.new_plugin(Session, uri, ARDOUR.PluginType.LV2, "")
     prepend(Session:route_by_name("Input"), insert, uri)
-    local plugin = insert:to_insert():plugin(0)
+  end
+  if label then
+    local plugin = Session:route_by_name("Input"):nth_plugin(0):to_insert():plugin(0)
     assert(plugin:load_preset(plugin:preset_by_label(label)), "cannot load " .. label)
     ARDOUR.LuaAPI.usleep(500000) -- The plugin may load its files in its worker
   end
@@ -98,5 +126,8 @@ end
 ARDOUR.config():set_output_auto_connect(ARDOUR.AutoConnectOption.ManualConnect)
 AudioEngine:set_backend("None (Dummy)", "", "")
 steps[arg[1]](table.unpack(arg, 2))
-close_session()
+
+-- Ardour 7 often crashes as it closes, whatever the plugins. Its files are whole by then.
 print("step finished")
+io.flush()
+close_session()

@@ -1,11 +1,11 @@
-"""Plays an automation lane through an LV2 plugin in headless Ardour 7."""
+"""Plays an automation lane through an LV2 plugin in headless Ardour 7 or 8."""
 from __future__ import annotations
 
 import os
 import shutil
 import subprocess
-import sys
 import tempfile
+from array import array
 from collections.abc import Sequence
 from pathlib import Path
 from xml.etree import ElementTree
@@ -14,7 +14,9 @@ import sound
 
 Lane = Sequence[tuple[int, float]]
 
+ARDOUR = "ardour8" if shutil.which("ardour8-lua") else "ardour7"
 TICKS_PER_FRAME = 282240000 // sound.RATE  # Ardour's "superclock"
+TICKS_PER_BEAT = 1920
 FORMAT_ID = "de21f000-0000-4000-8000-000000000001"
 PRESET_ID = "de21f000-0000-4000-8000-000000000002"
 
@@ -44,45 +46,49 @@ class ArdourError(Exception):
     """Holds what Ardour printed."""
 
 
-class ArdourCrash(ArdourError):
-    """A signal ended Ardour."""
+def _run(home: Path, lv2_path: str, *arguments: object) -> str:
+    script = Path(__file__).with_suffix(".lua")
+    done = subprocess.run([f"{ARDOUR}-lua", "--", str(script), *map(str, arguments)],
+                          env={"PATH": os.environ["PATH"], "HOME": str(home), "LV2_PATH": lv2_path},
+                          stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
+                          stderr=subprocess.STDOUT, text=True, errors="replace", timeout=600)
+    return done.stdout
 
 
 def _step(home: Path, lv2_path: str, *arguments: object) -> None:
-    script = Path(__file__).with_suffix(".lua")
-    done = subprocess.run(["ardour7-lua", "--", str(script), *map(str, arguments)],
-                          env={"PATH": os.environ["PATH"], "HOME": str(home), "LV2_PATH": lv2_path},
-                          stdin=subprocess.DEVNULL, stdout=subprocess.PIPE,
-                          stderr=subprocess.STDOUT, text=True, timeout=600)
-    # A Lua error does not show in the exit status.
-    if done.returncode or "step finished" not in done.stdout:
-        raise (ArdourCrash if done.returncode < 0 else ArdourError)(done.stdout)
+    """The exit status tells nothing: a Lua error gives 0, and Ardour 7 may crash as it closes."""
+    printed = _run(home, lv2_path, *arguments)
+    if "step finished" not in printed:
+        raise ArdourError(printed)
 
 
-def _add_region(project: Path, samples: Sequence[float]) -> None:
-    """Puts audio on the track by editing the project: only Ardour's GUI can import."""
-    folder = project / "interchange" / project.name / "audiofiles"
-    folder.mkdir(parents=True, exist_ok=True)
-    audio = sound.write(folder / "input.wav", samples)
-
-    document = ElementTree.parse(project / "test.ardour")
+def _add_region(snapshot: Path, file: Path, kind: str, start: str, length: str) -> None:
+    """Puts a file on the track of its kind by editing the project: only Ardour's GUI can import."""
+    document = ElementTree.parse(snapshot)
     session = document.getroot()
     source_id, region_id, next_id = (str(int(session.attrib["id-counter"]) + i) for i in range(3))
     session.set("id-counter", next_id)
+    flags = "Writable,CanRename" if kind == "midi" else ""
     next(session.iter("Sources")).append(ElementTree.fromstring(
-        f'<Source id="{source_id}" name="{audio.name}" type="audio" channel="0" flags=""'
+        f'<Source id="{source_id}" name="{file.name}" type="{kind}" channel="0" flags="{flags}"'
         ' origin=""/>'))
-    next(session.iter("Playlist")).append(ElementTree.fromstring(
-        f'<Region id="{region_id}" name="input" type="audio" channels="1" source-0="{source_id}"'
-        f' master-source-0="{source_id}" start="a0" length="a{len(samples) * TICKS_PER_FRAME}@a0"'
+    next(session.iterfind(f".//Playlist[@type='{kind}']")).append(ElementTree.fromstring(
+        f'<Region id="{region_id}" name="{file.stem}" type="{kind}" channels="1" start="{start}"'
+        f' length="{length}@{start}" source-0="{source_id}" master-source-0="{source_id}"'
         ' fade-in-active="0" fade-out-active="0"/>'))
-    document.write(project / "test.ardour")
+    document.write(snapshot)
+
+
+def _media_folder(snapshot: Path, name: str) -> Path:
+    folder = snapshot.parent / "interchange" / snapshot.parent.name / name
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
 
 
 def create(home: Path, lv2_path: str, uri: str, control: str, lane: Lane,
            samples: Sequence[float], track: str = "audio") -> Path:
     """Saves a project with one track, whose plugin plays `lane`, and returns its file."""
-    config = home / ".config/ardour7"
+    config = home / ".config" / ARDOUR
     shutil.copytree(Path(__file__).with_name("ardour_scripts"), config / "scripts")
     (config / "export").mkdir()
     (config / "export/float.format").write_text(FORMAT)
@@ -91,31 +97,47 @@ def create(home: Path, lv2_path: str, uri: str, control: str, lane: Lane,
     project = home / "project"
     points = (number for point in lane for number in point)
     _step(home, lv2_path, track, project, sound.RATE, uri, control, *points)
+    snapshot = project / "test.ardour"
     if track == "audio":
-        _add_region(project, samples)
-    return project / "test.ardour"
+        audio = sound.write(_media_folder(snapshot, "audiofiles") / "input.wav", samples)
+        _add_region(snapshot, audio, "audio", "a0", f"a{len(samples) * TICKS_PER_FRAME}")
+    return snapshot
+
+
+def add_keys(home: Path, lv2_path: str, snapshot: Path) -> None:
+    """Adds a track with a MIDI region of four beats, whose first is note 60.
+
+    The master's right side is then the number of the note that sounds, over 128.
+    """
+    _step(home, lv2_path, "add_keys", snapshot.parent, snapshot.stem)
+    song = _media_folder(snapshot, "midifiles") / "keys.mid"
+    song.write_bytes(bytes.fromhex("4d546864 00000006 0000 0001 0060"
+                                   "4d54726b 0000000c 00903c64 60803c40 00ff2f00"))
+    _add_region(snapshot, song, "midi", "b0", f"b{4 * TICKS_PER_BEAT}")
+
+
+def add_note(home: Path, lv2_path: str, snapshot: Path, beat: int, note: int) -> None:
+    """Adds a note to the region from add_keys(), and saves the snapshot."""
+    _step(home, lv2_path, "add_note", snapshot.parent, snapshot.stem, beat, note)
 
 
 def export(home: Path, lv2_path: str, snapshot: Path, n_frames: int) -> list[Sequence[float]]:
     """Returns both sides of the master bus, for a snapshot of a project from create()."""
-    # On a busy machine Ardour 7.3 corrupts its heap in about one export in six, with no plugin of
-    # dezip's loaded. A crash that a plugin causes every time still fails.
-    for n_left in reversed(range(8)):
-        shutil.rmtree(snapshot.parent / "export", ignore_errors=True)
-        (snapshot.parent / "export").mkdir()
-        try:
-            _step(home, lv2_path, "export", snapshot.parent, snapshot.stem, PRESET_ID, n_frames)
-            break
-        except ArdourCrash:
-            print("Ardour crashed while exporting", file=sys.stderr)
-            if not n_left:
-                raise
-    [exported] = (snapshot.parent / "export").glob("*.wav")
-    return sound.read(exported, 2)
+    folder = snapshot.parent / "export"
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    printed = _run(home, lv2_path, "export", snapshot.parent, snapshot.stem, PRESET_ID, n_frames)
+
+    # Ardour 7 can crash after the last sample, with the WAV's sizes still 0, so they are not read.
+    data = b"".join(path.read_bytes().partition(b"data")[2][4:] for path in folder.glob("*.wav"))
+    if len(data) != n_frames * 2 * 4:
+        raise ArdourError(f"{printed}exported {len(data)} bytes")
+    frames = array("f", data)
+    return [frames[0::2], frames[1::2]]
 
 
 def save_again(home: Path, lv2_path: str, snapshot: Path, *uri_and_preset: str) -> None:
-    """Opens a snapshot and saves it, with one more plugin if its URI and a preset are named."""
+    """Opens a snapshot and saves it, with one more plugin if its URI, and a preset, are named."""
     _step(home, lv2_path, "save", snapshot.parent, snapshot.stem, *uri_and_preset)
 
 

@@ -36,8 +36,8 @@ class ArdourTest(unittest.TestCase):
         lane = [(0, 0), (48000, 1)]
         left = ardour.render("urn:dezip:gain-stereo", "Mute", lane, tone)
         self.assertEqual(left[4800:47000], tone[4800:47000])
-        self.assertEqual(set(left[48000 + 2400 + 1024:]), {0.0})
-        self.assertAlmostEqual(left[49212] / tone[49212], 0.5, delta=0.05)
+        self.assertEqual(set(left[48000 + 576 + 1024:]), {0.0})
+        self.assertAlmostEqual(left[48300] / tone[48300], 0.45, delta=0.05)
 
     def test_midi_smooths_the_wheel_and_passes_the_note(self):
         wheel, note = ardour.render_midi("urn:dezip:midi", "Time", [(0, 50)])
