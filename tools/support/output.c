@@ -221,7 +221,9 @@ output_open(Output* output, const char* path, bool must_seek)
     return output_close(output, false);
   }
 
-  output_divert_stdout();
+  if (must_seek) {
+    output_divert_stdout(); // Until apply calls it itself
+  }
   return true;
 }
 

@@ -5,6 +5,11 @@
 #include "commands/commands.h"
 
 #include "commands/migrate/migration.h"
+#include "commands/migrate/summary.h"
+#include "formats/ardour/sharing.h"
+#include "formats/ardour/snapshot.h"
+#include "host/host.h"
+#include "render/smoothing.h"
 #include "support/args.h"
 #include "support/output.h"
 #include "support/report.h"
@@ -15,54 +20,49 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define EXTENSION ".ardour"
-
 enum {
   OPTION_OUTPUT,
+  OPTION_MODE,
   OPTION_ALL,
   OPTION_BACK,
   OPTION_DRY_RUN,
   OPTION_FORCE,
   OPTION_NO_MEASURE,
+  OPTION_JSON,
 };
 
 static const Option options[] = {
   {OPTION_OUTPUT, 'o', "output", "FILE",
    "the new snapshot (default: NAME-dezip.ardour, beside it)"},
-  {OPTION_ALL, 0, "all", NULL, "take every plugin, automated or not"},
+  {OPTION_ALL, 0, "all", NULL, "take every plugin, whether its automation gains or not"},
+  {OPTION_MODE, 'm', "mode", "MODE", "put all twins in this mode, in NAME-MODE.ardour"},
   {OPTION_BACK, 0, "back", NULL, "return to the originals, in NAME-originals.ardour"},
   {OPTION_DRY_RUN, 'n', "dry-run", NULL, "print what would change, and change nothing"},
   {OPTION_FORCE, 'f', "force", NULL, "replace the new snapshot if it exists"},
   {OPTION_NO_MEASURE, 0, "no-measure", NULL, "wrap without measuring the plugins"},
+  {OPTION_JSON, 0, "json", NULL, "print one JSON object"},
   {0},
 };
 
 static const Syntax syntax = {
   .usage = "PROJECT.ardour [OPTION]...",
-  .description = "Writes a new snapshot of an Ardour project, in which each automated LV2 plugin\n"
-                 "is its smoothed twin. Plugins are wrapped as needed. The project's own file is\n"
-                 "never changed.\n",
+  .description = "Writes a new snapshot of an Ardour project, in which each LV2 plugin whose\n"
+                 "automation gains from it is its smoothed twin. Plugins are wrapped as needed.\n"
+                 "The old snapshot stays as it is, whatever happens to the new one.\n",
   .options = options,
-  .examples = "  dezip migrate Song/Song.ardour\n"
+  .examples = "  dezip migrate Song/Song.ardour --except-track Drums\n"
+              "  dezip migrate Song/Song-dezip.ardour --mode trace\n"
               "  dezip migrate Song/Song-dezip.ardour --back -o Song/Shared.ardour\n",
 };
 
 typedef struct {
   const char* input;
   const char* output;
+  const char* mode; ///< As typed
   bool may_replace;
-  Migration migration;
+  bool prints_json;
+  MigrationOptions migration;
 } MigrateRequest;
-
-static char*
-default_output(const MigrateRequest* request)
-{
-  const char* const input = request->input;
-  const size_t length =
-    strlen(input) - (g_str_has_suffix(input, EXTENSION) ? strlen(EXTENSION) : 0);
-  return g_strdup_printf("%.*s-%s" EXTENSION, (int)length, input,
-                         request->migration.goes_back ? "originals" : "dezip");
-}
 
 static bool
 may_write(const MigrateRequest* request, const char* path)
@@ -95,33 +95,147 @@ warn_if_apart(const char* input, const char* output)
   }
 }
 
-static bool
-migrate(const MigrateRequest* request, Project* project, const char* path)
+static void
+warn_if_unsaved(const char* input)
 {
-  size_t n = 0;
-  if (!project_read(project, request->input) || !may_write(request, path)) {
+  g_autofree char* pending = snapshot_companion(input, ".pending");
+  if (g_file_test(pending, G_FILE_TEST_EXISTS)) {
+    report_warning("%s has changes that Ardour has not saved, and they are left out", input);
+  }
+}
+
+/// Whether the output is there already, and is one of the snapshots that share their files.
+static bool
+is_to_be_parted(const GPtrArray* sharing, const char* path)
+{
+  g_autofree char* real = realpath(path, NULL);
+  bool is_listed = false;
+  for (guint i = 0; i < sharing->len; ++i) {
+    g_autofree char* other = realpath(sharing->pdata[i], NULL);
+    is_listed |= real && !g_strcmp0(real, other);
+  }
+  return is_listed;
+}
+
+static bool
+migrate(const MigrateRequest* request, Project* project, Summary* summary)
+{
+  const char* const path = summary->output;
+  const bool is_dry_run = request->migration.twins.is_dry_run;
+
+  // The command that once wrote a snapshot with shared files mends it when it is run again.
+  if (!request->may_replace && g_file_test(path, G_FILE_TEST_EXISTS)) {
+    summary->parted = sharing_find(request->input, NULL);
+    if (is_to_be_parted(summary->parted, path)) {
+      return is_dry_run || snapshot_write(NULL, NULL, summary->parted);
+    }
+    g_clear_pointer(&summary->parted, g_ptr_array_unref);
+  }
+  if (!may_write(request, path)) {
     return false;
   }
-  if (!migration_run(&request->migration, project, &n)) {
+
+  warn_if_unsaved(request->input);
+  if (!migration_run(&summary->migration, &request->migration, project)) {
     return report_error("no snapshot was written");
   }
 
   // A script that names the output expects it to be there.
-  if (!n && !request->output) {
-    report_result("There is %s, so no snapshot was written",
-                  request->migration.goes_back ? "no twin" : "nothing to change");
-    return true;
+  const bool writes = summary->migration.n_changed || request->output;
+  summary->is_written = writes;
+  summary->parted = sharing_find(request->input, writes ? path : NULL);
+  if (writes) {
+    warn_if_apart(request->input, path);
   }
 
   // Wrapping takes a while, in which Ardour may have saved a snapshot of this name.
-  const bool is_dry_run = request->migration.is_dry_run;
-  if (!is_dry_run && !(may_write(request, path) && project_write(project, path))) {
-    return false;
+  return is_dry_run || ((!writes || may_write(request, path)) &&
+                        snapshot_write(writes ? project : NULL, path, summary->parted));
+}
+
+/// Returns the label of the mode that was typed, to be freed, or NULL after reporting the choices.
+static char*
+find_mode(const char* typed, int* mode)
+{
+  LilvWorld* const world = host_load_own();
+  const LilvPlugin* const found = world ? host_find_plugin(world, CONTROL_URI) : NULL;
+  Plugin* const plugin = found ? plugin_new(world, found) : NULL;
+  float value = 0.0F;
+  char* const name = plugin && smoothing_find_choice(plugin, "mode", typed, &value)
+                       ? smoothing_choice_name(plugin, "mode", value)
+                       : NULL;
+  *mode = (int)value;
+  plugin_free(plugin);
+  lilv_world_free(world);
+  return name;
+}
+
+static int
+run(MigrateRequest* request)
+{
+  MigrationOptions* const migration = &request->migration;
+  g_autofree char* mode_name = request->mode ? find_mode(request->mode, &migration->mode) : NULL;
+  if (request->mode && !mode_name) {
+    return EXIT_USAGE;
   }
-  report_result("%s %s, with %zu plugin%s changed", is_dry_run ? "Would write" : "Wrote", path, n,
-                n == 1 ? "" : "s");
-  warn_if_apart(request->input, path);
-  return true;
+  migration->mode_name = mode_name;
+
+  g_autofree char* ending = g_strconcat("-",
+                                        migration->goes_back ? "originals"
+                                        : mode_name          ? mode_name
+                                                             : "dezip",
+                                        SNAPSHOT_EXTENSION, NULL);
+  g_autofree char* path = snapshot_companion(request->input, ending);
+  Summary summary = {migration, request->input, .output = request->output ? request->output : path};
+  Project project;
+  const bool ok =
+    project_read(&project, request->input, false) && migrate(request, &project, &summary);
+  if (ok) {
+    (request->prints_json ? summary_print_json : summary_print)(&summary);
+  }
+
+  g_clear_pointer(&summary.parted, g_ptr_array_unref);
+  migration_clear(&summary.migration);
+  project_clear(&project);
+  return ok ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+static int
+parse_and_run(Args* args, MigrateRequest* request)
+{
+  bool* const switches[] = {[OPTION_ALL] = &request->migration.takes_all,
+                            [OPTION_BACK] = &request->migration.goes_back,
+                            [OPTION_DRY_RUN] = &request->migration.twins.is_dry_run,
+                            [OPTION_FORCE] = &request->may_replace,
+                            [OPTION_NO_MEASURE] = &request->migration.twins.skips_measuring,
+                            [OPTION_JSON] = &request->prints_json};
+
+  for (int id = 0; (id = args_next(args)) != ARGS_END;) {
+    if (id == ARGS_OPERAND && request->input) {
+      return args_usage_error(args, "name one project at a time");
+    }
+    if (id == ARGS_OPERAND) {
+      request->input = args->value;
+    } else if (id < 0) {
+      return id == ARGS_HELP ? EXIT_SUCCESS : EXIT_USAGE;
+    } else if (id == OPTION_OUTPUT) {
+      request->output = args->value;
+    } else if (id == OPTION_MODE) {
+      request->mode = args->value;
+    } else {
+      *switches[id] = true;
+    }
+  }
+  if (!request->input) {
+    return args_usage_error(args, "name a project's .ardour file");
+  }
+  if (!strcmp(request->input, "-") || !g_strcmp0(request->output, "-")) {
+    return args_usage_error(args, "a snapshot is a file in its project's folder, and not '-'");
+  }
+  if (request->mode && request->migration.goes_back) {
+    return args_usage_error(args, "--mode and --back exclude each other");
+  }
+  return run(request);
 }
 
 int
@@ -129,36 +243,8 @@ migrate_command(int argc, char** argv)
 {
   Args args = args_begin(&syntax, argc, argv);
   MigrateRequest request = {0};
-  bool* const switches[] = {[OPTION_ALL] = &request.migration.takes_all,
-                            [OPTION_BACK] = &request.migration.goes_back,
-                            [OPTION_DRY_RUN] = &request.migration.is_dry_run,
-                            [OPTION_FORCE] = &request.may_replace,
-                            [OPTION_NO_MEASURE] = &request.migration.skips_measuring};
-
-  for (int id = 0; (id = args_next(&args)) != ARGS_END;) {
-    if (id == ARGS_OPERAND && request.input) {
-      return args_usage_error(&args, "name one project at a time");
-    }
-    if (id == ARGS_OPERAND) {
-      request.input = args.value;
-    } else if (id < 0) {
-      return id == ARGS_HELP ? EXIT_SUCCESS : EXIT_USAGE;
-    } else if (id == OPTION_OUTPUT) {
-      request.output = args.value;
-    } else {
-      *switches[id] = true;
-    }
-  }
-  if (!request.input) {
-    return args_usage_error(&args, "name a project's .ardour file");
-  }
-  if (!strcmp(request.input, "-") || !g_strcmp0(request.output, "-")) {
-    return args_usage_error(&args, "a snapshot is a file in its project's folder, and not '-'");
-  }
-
-  Project project;
-  g_autofree char* path = request.output ? g_strdup(request.output) : default_output(&request);
-  const bool ok = migrate(&request, &project, path);
-  project_clear(&project);
-  return ok ? EXIT_SUCCESS : EXIT_FAILURE;
+  selection_add_options(&args, &request.migration.selection);
+  const int status = parse_and_run(&args, &request);
+  selection_clear(&request.migration.selection);
+  return status;
 }

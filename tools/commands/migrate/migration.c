@@ -2,154 +2,70 @@
 
 #include "commands/migrate/migration.h"
 
-#include "commands/commands.h"
-#include "formats/twin/bundle.h"
+#include "formats/ardour/edit.h"
 #include "formats/twin/name.h"
 #include "formats/twin/refusal.h"
+#include "host/ardour_plugins.h"
 #include "host/host.h"
 #include "model/record.h"
-#include "support/report.h"
+#include "support/memory.h"
 
-#include <lv2/presets/presets.h>
-
-#include <stdlib.h>
+#include <math.h>
 #include <string.h>
 
+#define MODE_SYMBOL EXTRA_PORT_PREFIX "mode"
+
+/// An installed plugin, looked up once however many instances it has.
 typedef struct {
-  const Migration* migration;
+  Plugin* plugin; ///< NULL if it is not installed
+  char* refusal;  ///< Why it can have no twin, or NULL
+} Original;
+
+typedef struct {
+  const MigrationOptions* options;
+  Project* project;
   LilvWorld* world;
   LilvWorld* own;
-  GHashTable* wrapped; ///< The URIs of the originals that were wrapped on the way
-  size_t n_changed;
+  GHashTable* originals; ///< From a URI to an Original
 } Migrator;
 
 static void
-print_line(const Processor* processor, const char* outcome, const char* remark)
+free_original(void* data)
 {
-  report_result("%-8s %s%s%s%s%s", outcome, processor->track, *processor->track ? ": " : "",
-                *processor->name ? processor->name : processor->id, *remark ? " - " : "", remark);
+  Original* const original = data;
+  plugin_free(original->plugin);
+  g_free(original->refusal);
+  g_free(original);
 }
 
-static bool
-has_preset(LilvWorld* world, const LilvPlugin* plugin, const char* uri)
+static const Original*
+find_original(const Migrator* self, const Processor* processor)
 {
-  LilvNode* const preset = lilv_new_uri(world, uri);
-  LilvNode* const applies_to = lilv_new_uri(world, LV2_CORE__appliesTo);
-  const bool has = preset && lilv_world_ask(world, preset, applies_to, lilv_plugin_get_uri(plugin));
-  lilv_node_free(applies_to);
-  lilv_node_free(preset);
-  return has;
-}
-
-/// Whether the twin at `path` has all that wrapping again would give, `preset` included.
-static bool
-is_up_to_date(const char* path, const char* preset)
-{
-  TwinPair pair = {0};
-  bool is_good = pair_open(&pair, path);
-  if (is_good && record_format(pair.world, pair.twin) <= RECORD_NEWEST_FORMAT) {
-    is_good = record_format(pair.world, pair.twin) == RECORD_NEWEST_FORMAT &&
-              !pair_find_original(&pair) && (!preset || has_preset(pair.world, pair.twin, preset));
-  }
-  pair_close(&pair);
-  return is_good;
-}
-
-/// Wraps a plugin unless it has a good twin. An older twin is replaced where it is.
-static bool
-provide_twin(Migrator* context, const char* uri, const char* preset)
-{
-  g_autofree char* path = bundle_find(context->world, uri);
-  if (g_hash_table_contains(context->wrapped, uri) || (path && is_up_to_date(path, preset))) {
-    return true;
+  const char* const twin_of = record_original_uri(processor->uri);
+  const char* const uri = twin_of ? twin_of : processor->uri;
+  Original* original = g_hash_table_lookup(self->originals, uri);
+  if (original) {
+    return original;
   }
 
-  g_hash_table_add(context->wrapped, g_strdup(uri));
-  if (context->migration->is_dry_run) {
-    report_result("Would wrap %s", uri);
-    return true;
+  original = g_new0(Original, 1);
+  g_hash_table_insert(self->originals, (char*)uri, original);
+  const LilvPlugin* const found = host_lookup(self->world, uri);
+  if (found && !(original->plugin = plugin_new(self->world, found))) {
+    memory_fail();
   }
-
-  g_autoptr(GStrvBuilder) words = g_strv_builder_new();
-  g_strv_builder_add(words, "wrap");
-  if (context->migration->skips_measuring) {
-    g_strv_builder_add(words, "--no-measure");
-  }
-  if (path) {
-    g_autofree char* bundle = g_canonicalize_filename(path, NULL);
-    g_autofree char* folder = g_path_get_dirname(bundle);
-    g_strv_builder_add_many(words, "--output", folder, NULL);
-  }
-  g_strv_builder_add_many(words, "--", uri, NULL);
-  g_auto(GStrv) argv = g_strv_builder_end(words);
-  return wrap_command((int)g_strv_length(argv), argv) == EXIT_SUCCESS;
-}
-
-/// Returns why the original of a processor gets no twin, to be freed, or NULL.
-static char*
-why_skipped(const Migrator* context, const Processor* processor, const char* uri)
-{
-  const bool is_twin = uri != processor->id;
-  if (!is_twin && !context->migration->takes_all && processor->lanes != LANES_PLAYING) {
-    return g_strdup(processor->lanes == LANES_OFF
-                      ? "its automation is set to Manual; --all takes it"
-                      : "it is not automated; --all takes it");
-  }
-  if (!processor->is_lv2) {
-    return g_strdup("it is no LV2 plugin");
-  }
-  if (!is_twin && host_lookup(context->own, uri)) {
-    return g_strdup("it is one of dezip's own, and smooths already");
-  }
-
-  const LilvPlugin* const original = host_lookup(context->world, uri);
-  if (!original) {
-    return g_strdup_printf("%s is not installed", uri);
-  }
-
-  Plugin* const plugin = plugin_new(context->world, original);
-  char* const refusal = plugin ? twin_refusal(plugin) : g_strdup("out of memory");
-  plugin_free(plugin);
-  return refusal;
-}
-
-static bool
-to_twin(Migrator* context, const Processor* processor)
-{
-  const char* const twin_of = record_original_uri(processor->id);
-  const char* const uri = twin_of ? twin_of : processor->id;
-  g_autofree char* reason = why_skipped(context, processor, uri);
-  if (reason) {
-    print_line(processor, "skipped", reason);
-    return true;
-  }
-
-  // A preset that is not installed here keeps its URI, since no twin has a copy of it.
-  g_autofree char* preset =
-    !twin_of && *processor->preset &&
-        has_preset(context->world, host_lookup(context->world, uri), processor->preset)
-      ? twin_preset_uri(uri, processor->preset)
-      : NULL;
-  if (!provide_twin(context, uri, preset)) {
-    return false;
-  }
-
-  if (twin_of) {
-    print_line(processor, "skipped", "it is a twin already");
-  } else {
-    g_autofree char* twin = g_strconcat(WRAP_URI_PREFIX, uri, NULL);
-    processor_replace(processor, twin, preset);
-    print_line(processor, "changed", "to its twin");
-    ++context->n_changed;
-  }
-  return true;
+  original->refusal = self->own && host_lookup(self->own, uri)
+                        ? g_strdup("it is one of dezip's own, and smooths already")
+                      : found ? twin_refusal(original->plugin)
+                              : g_strdup_printf("%s is not installed", uri);
+  return original;
 }
 
 /// A twin that was added by hand is labelled with its own name. A label of the user's stays.
 static void
-restore_label(const Processor* processor, const LilvPlugin* original)
+restore_label(const Processor* processor, const Plugin* original)
 {
-  LilvNode* const node = lilv_plugin_get_name(original);
+  LilvNode* const node = lilv_plugin_get_name(original->lilv);
   const char* const name = node ? lilv_node_as_string(node) : "";
   g_autofree char* label = twin_name(name);
   g_autofree char* format_1_label = g_strconcat(name, " (smoothed)", NULL);
@@ -160,46 +76,237 @@ restore_label(const Processor* processor, const LilvPlugin* original)
 }
 
 static void
-to_original(Migrator* context, const Processor* processor)
+to_original(const Migrator* self, Outcome* outcome)
 {
-  const char* const uri = processor->is_lv2 ? record_original_uri(processor->id) : NULL;
-  if (!uri) {
-    return;
-  }
-
-  const LilvPlugin* const original = host_lookup(context->world, uri);
+  const Processor* const processor = outcome->processor;
+  const Plugin* const original = find_original(self, processor)->plugin;
   if (original) {
     restore_label(processor, original);
   }
-  processor_replace(processor, uri, original_preset_uri(processor->preset));
-  const bool was_driven = processor_remove_ports(processor, EXTRA_PORT_PREFIX);
+  processor_replace(processor, record_original_uri(processor->uri),
+                    original_preset_uri(processor->preset));
+  const bool was_driven = processor_remove_ports(self->project, processor, EXTRA_PORT_PREFIX);
 
-  g_autofree char* remark = g_strconcat(
+  outcome->is_changed = true;
+  outcome->remark = g_strconcat(
     "to its original", original ? "" : ", which is not installed here",
     was_driven ? "; the smoothing controls' automation and bindings are left out" : "", NULL);
-  print_line(processor, "changed", remark);
-  ++context->n_changed;
+}
+
+static const ProcessorLane*
+find_playing_lane(const Processor* processor, uint32_t port)
+{
+  for (guint i = 0; i < processor->lanes->len; ++i) {
+    const ProcessorLane* const lane = &g_array_index(processor->lanes, ProcessorLane, i);
+    if (!lane->parameter && lane->port == port && lane->plays) {
+      return lane;
+    }
+  }
+  return NULL;
+}
+
+/// Ardour bypasses a plugin that has an lv2:enabled port through that port.
+static bool
+is_bypassed(const Processor* processor, const Plugin* original)
+{
+  for (guint i = 0; processor->is_active && i < processor->values->len; ++i) {
+    const ProcessorValue* const value = &g_array_index(processor->values, ProcessorValue, i);
+    const Port* const port = plugin_port(original, value->symbol);
+    if (port && !strcmp(port->designation, LV2_CORE_PREFIX "enabled")) {
+      const ProcessorLane* const lane = find_playing_lane(processor, port->index);
+      return (lane ? lane->highest : value->value) <= 0.0;
+    }
+  }
+  return !processor->is_active;
+}
+
+/// Lists the automated controls, but not a twin's own. Returns whether any of them moves.
+static bool
+list_controls(Outcome* outcome, const Plugin* original, bool is_heard)
+{
+  bool any_moves = false;
+  const GArray* const lanes = outcome->processor->lanes;
+  for (guint i = 0; i < lanes->len; ++i) {
+    const ProcessorLane* const lane = &g_array_index(lanes, ProcessorLane, i);
+    if (lane->parameter || lane->port < original->n_ports) {
+      const char* const remark = !lane->plays                    ? "its lane is set to Manual"
+                                 : lane->lowest == lane->highest ? "its lane is flat"
+                                 : !is_heard                     ? "the plugin is bypassed"
+                                                                 : NULL;
+      const AutomatedControl control = {
+        .lane = lane,
+        .symbol = g_strdup(lane->parameter ? lane->parameter : original->ports[lane->port].symbol),
+        .moves = !remark,
+        .remark = g_strdup(remark),
+        .before_db = NAN,
+        .after_db = NAN,
+      };
+      g_array_append_val(outcome->controls, control);
+      any_moves |= control.moves;
+    }
+  }
+  return any_moves;
+}
+
+/// Adds a plugin to the candidates, or gives it the remark that says why it is none.
+static void
+consider(const Migrator* self, Outcome* outcome, GArray* candidates)
+{
+  const Processor* const processor = outcome->processor;
+  const Original* const original = processor->is_lv2 ? find_original(self, processor) : NULL;
+  if (!original || original->refusal) {
+    outcome->remark = g_strdup(original ? original->refusal : "it is no LV2 plugin");
+    return;
+  }
+
+  const Plugin* const plugin = original->plugin;
+  const bool is_twin = record_original_uri(processor->uri);
+  const bool is_heard = !is_bypassed(processor, plugin);
+  if (!list_controls(outcome, plugin, is_heard) && !is_twin && !self->options->takes_all) {
+    outcome->remark = g_strconcat(!outcome->controls->len ? "it is not automated"
+                                  : is_heard              ? "no lane moves its controls"
+                                                          : "it is bypassed",
+                                  "; --all takes it", NULL);
+    return;
+  }
+
+  // A preset that is not installed here keeps its URI, since no twin has a copy of it.
+  const bool has_preset =
+    !is_twin && twins_has_preset(self->world, plugin->lilv, processor->preset);
+  const Candidate candidate = {processor, plugin,
+                               has_preset ? twin_preset_uri(plugin->uri, processor->preset) : NULL,
+                               outcome->controls};
+  g_array_append_val(candidates, candidate);
+}
+
+static bool
+gains(const GArray* controls)
+{
+  bool any = false;
+  for (guint i = 0; i < controls->len; ++i) {
+    any |= g_array_index(controls, AutomatedControl, i).gains;
+  }
+  return any;
+}
+
+static void
+to_twin(const Migrator* self, Outcome* outcome, const Candidate* candidate)
+{
+  const MigrationOptions* const options = self->options;
+  const Processor* const processor = outcome->processor;
+  const bool is_twin = record_original_uri(processor->uri);
+  if (!is_twin && !options->takes_all && !gains(outcome->controls)) {
+    outcome->remark = g_strdup("no automated control gains from its twin");
+    return;
+  }
+
+  if (!is_twin) {
+    g_autofree char* twin = g_strconcat(WRAP_URI_PREFIX, processor->uri, NULL);
+    processor_replace(processor, twin, candidate->preset);
+  }
+  const bool has_new_mode =
+    options->mode_name && processor_set_port(self->project, processor, MODE_SYMBOL, options->mode);
+  outcome->is_changed = !is_twin || has_new_mode;
+
+  GString* const remark = g_string_new(!is_twin       ? "to its twin"
+                                       : has_new_mode ? "to"
+                                                      : "it is a twin already");
+  if (options->mode_name) {
+    g_string_append_printf(remark, "%s mode %s", is_twin && has_new_mode ? "" : ", in",
+                           options->mode_name);
+  }
+  if (options->mode_name &&
+      find_playing_lane(processor, candidate->original->n_ports + EXTRA_MODE)) {
+    g_string_append(remark, "; but a lane sets its mode");
+  }
+  if (outcome->is_changed && processor->is_frozen) {
+    g_string_append(remark, "; unfreeze the track to hear it");
+  }
+  outcome->remark = g_string_free(remark, false);
+}
+
+static void
+clear_control(void* data)
+{
+  g_free(((AutomatedControl*)data)->symbol);
+  g_free(((AutomatedControl*)data)->remark);
+}
+
+static void
+clear_outcome(void* data)
+{
+  g_free(((Outcome*)data)->remark);
+  g_array_unref(((Outcome*)data)->controls);
+}
+
+static void
+clear_candidate(void* data)
+{
+  g_free(((Candidate*)data)->preset);
+}
+
+static bool
+run(const Migrator* self, Migration* migration)
+{
+  const MigrationOptions* const options = self->options;
+  g_autoptr(GArray) candidates = g_array_new(false, false, sizeof(Candidate));
+  g_array_set_clear_func(candidates, clear_candidate);
+  for (guint i = 0; i < self->project->processors->len; ++i) {
+    const Processor* const processor = &g_array_index(self->project->processors, Processor, i);
+    if (options->goes_back && !(processor->is_lv2 && record_original_uri(processor->uri))) {
+      continue;
+    }
+
+    Outcome outcome = {processor, false, selection_why_left_out(&options->selection, processor),
+                       g_array_new(false, false, sizeof(AutomatedControl))};
+    g_array_set_clear_func(outcome.controls, clear_control);
+    if (!outcome.remark && options->goes_back) {
+      to_original(self, &outcome);
+    } else if (!outcome.remark) {
+      consider(self, &outcome, candidates);
+    }
+    g_array_append_val(migration->outcomes, outcome);
+  }
+
+  if (!twins_provide(candidates, &options->twins, migration->wrapped)) {
+    return false;
+  }
+
+  // The outcomes that have no remark yet are the candidates', in the same order.
+  for (guint i = 0, next = 0; i < migration->outcomes->len; ++i) {
+    Outcome* const outcome = &g_array_index(migration->outcomes, Outcome, i);
+    if (!outcome->remark) {
+      to_twin(self, outcome, &g_array_index(candidates, Candidate, next++));
+    }
+    migration->n_changed += outcome->is_changed;
+  }
+  return true;
 }
 
 bool
-migration_run(const Migration* migration, Project* project, size_t* n_changed)
+migration_run(Migration* migration, const MigrationOptions* options, Project* project)
 {
-  Migrator context = {migration, host_load_installed(),
-                      migration->goes_back ? NULL : host_load_own(),
-                      g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL), 0};
-
-  bool ok = migration->goes_back || context.own;
-  for (size_t i = 0; ok && i < project->n_processors; ++i) {
-    if (migration->goes_back) {
-      to_original(&context, &project->processors[i]);
-    } else {
-      ok = to_twin(&context, &project->processors[i]);
-    }
+  *migration = (Migration){g_array_new(false, false, sizeof(Outcome)),
+                           g_ptr_array_new_with_free_func(g_free), 0};
+  g_array_set_clear_func(migration->outcomes, clear_outcome);
+  if (!selection_check(&options->selection, project)) {
+    return false;
   }
 
-  *n_changed = context.n_changed;
-  g_hash_table_unref(context.wrapped);
-  g_clear_pointer(&context.own, lilv_world_free);
-  lilv_world_free(context.world);
+  Migrator self = {options, project, host_load_installed(),
+                   options->goes_back ? NULL : host_load_own(),
+                   g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_original)};
+  ardour_plugins_load(self.world);
+  const bool ok = (options->goes_back || self.own) && run(&self, migration);
+  g_hash_table_unref(self.originals);
+  g_clear_pointer(&self.own, lilv_world_free);
+  lilv_world_free(self.world);
   return ok;
+}
+
+void
+migration_clear(Migration* migration)
+{
+  g_clear_pointer(&migration->outcomes, g_array_unref);
+  g_clear_pointer(&migration->wrapped, g_ptr_array_unref);
 }

@@ -2,250 +2,246 @@
 
 #include "formats/ardour/project.h"
 
+#include "formats/ardour/xml.h"
 #include "support/report.h"
 
-#include <libxml/parser.h>
-#include <libxml/xpath.h>
-
 #include <errno.h>
-#include <stdarg.h>
+#include <math.h>
 #include <string.h>
 
-/// From a processor, the lanes of its control ports that hold points.
-#define LANES                                                                                      \
-  "Automation/AutomationList[starts-with(@automation-id, 'parameter-')][normalize-space(events)]"
+#define SPACES " \t\r\n"
 
-/// Evaluates an XPath expression at a node. No text of the project's may be part of it.
-static xmlXPathObject*
-evaluate(xmlNode* node, const char* expression)
-{
-  xmlXPathContext* const context = xmlXPathNewContext(node->doc);
-  xmlXPathObject* const result = xmlXPathNodeEval(node, BAD_CAST expression, context);
-  xmlXPathFreeContext(context);
-  if (!result) {
-    g_error("out of memory");
-  }
-  return result;
-}
+typedef struct {
+  Project* project;
+  GHashTable* track_names; ///< By the track's ID
+  GHashTable* indices;     ///< From a processor's ID to its index, plus 1
+} Reader;
 
-/// Returns the text of the first node on a path, or "", to be freed.
-static char*
-text_at(xmlNode* node, const char* path)
+static const char*
+keep(const Reader* reader, const char* text)
 {
-  xmlXPathObject* const result = evaluate(node, path);
-  char* const text = (char*)xmlXPathCastToString(result);
-  xmlXPathFreeObject(result);
-  return text;
-}
-
-/// Returns the nodes on a path, to be unreferenced.
-static GPtrArray*
-nodes_at(xmlNode* node, const char* path)
-{
-  xmlXPathObject* const result = evaluate(node, path);
-  GPtrArray* const nodes = g_ptr_array_new();
-  for (int i = 0; i < xmlXPathNodeSetGetLength(result->nodesetval); ++i) {
-    g_ptr_array_add(nodes, result->nodesetval->nodeTab[i]);
-  }
-  xmlXPathFreeObject(result);
-  return nodes;
+  return g_string_chunk_insert_const(reader->project->strings, text);
 }
 
 static bool
-has(xmlNode* node, const char* path)
+is_off(const xmlNode* element)
 {
-  g_autoptr(GPtrArray) nodes = nodes_at(node, path);
-  return nodes->len;
+  return xml_has(element, "active", "0") || xml_has(element, "active", "no");
+}
+
+/// Finds the number in `text` if that is `prefix` and then digits.
+static bool
+find_number(const char* text, const char* prefix, uint32_t* number)
+{
+  guint64 wide = 0;
+  const bool ok = g_str_has_prefix(text, prefix) &&
+                  g_ascii_string_to_unsigned(text + strlen(prefix), 10, 0, UINT32_MAX, &wide, NULL);
+  *number = (uint32_t)wide;
+  return ok;
+}
+
+bool
+project_find_state(const xmlNode* element, const char** id, uint32_t* number)
+{
+  *id = xml_get(element, "id");
+  return **id && !(*id)[strspn(*id, G_CSET_DIGITS)] &&
+         find_number(xml_get(xml_child(element, "lv2"), "state-dir"), "state", number);
+}
+
+/// Each event is a time and then a value. With none, the lowest is above the highest.
+static void
+find_extremes(ProcessorLane* lane, const xmlNode* events)
+{
+  g_autofree char* text = (char*)xmlNodeGetContent(events);
+  lane->lowest = INFINITY;
+  lane->highest = -INFINITY;
+  bool is_value = false;
+  for (const char* c = text ? text : ""; *(c += strspn(c, SPACES)); c += strcspn(c, SPACES)) {
+    const double value = is_value ? g_ascii_strtod(c, NULL) : NAN;
+    if (isfinite(value)) {
+      lane->lowest = fmin(lane->lowest, value);
+      lane->highest = fmax(lane->highest, value);
+    }
+    is_value = !is_value;
+  }
+}
+
+static void
+read_lane(const Reader* reader, const xmlNode* list, GArray* lanes)
+{
+  const char* const id = xml_get(list, "automation-id");
+  ProcessorLane lane = {.plays = *xml_get(list, "state") && !xml_has(list, "state", "Off")};
+  if (g_str_has_prefix(id, "property-")) {
+    lane.parameter = keep(reader, id + strlen("property-"));
+  } else if (!find_number(id, "parameter-", &lane.port)) {
+    return;
+  }
+
+  // Ardour gives every control of a region's effect a flat lane, whether it is used or not.
+  find_extremes(&lane, xml_child(list, "events"));
+  if (lane.plays ? lane.lowest <= lane.highest : lane.lowest < lane.highest) {
+    g_array_append_val(lanes, lane);
+  }
+}
+
+static void
+read_state(const Reader* reader, const xmlNode* element, Processor* processor)
+{
+  const xmlNode* const state = xml_child(element, "lv2");
+  processor->preset = keep(reader, xml_get(state, "last-preset-uri"));
+  for (const xmlNode* port = xml_child(state, "Port"); port; port = xml_next(port)) {
+    const ProcessorValue value = {keep(reader, xml_get(port, "symbol")),
+                                  (float)g_ascii_strtod(xml_get(port, "value"), NULL)};
+    g_array_append_val(processor->values, value);
+  }
+
+  const char* id = NULL;
+  uint32_t number = 0;
+  if (project_find_state(element, &id, &number)) {
+    g_autofree char* folder = g_path_get_dirname(reader->project->path);
+    g_autofree char* path = g_strdup_printf("%s/plugins/%s/state%u", folder, id, number);
+    processor->state_folder = g_file_test(path, G_FILE_TEST_IS_DIR) ? keep(reader, path) : NULL;
+  }
 }
 
 static Processor
-read_processor(xmlNode* element)
+read_processor(const Reader* reader, xmlNode* element)
 {
-  Processor processor = {.element = element,
-                         .track = text_at(element, "ancestor::*[@name][1][parent::*]/@name"),
-                         .name = text_at(element, "@name"),
-                         .id = text_at(element, "@unique-id"),
-                         .preset = text_at(element, "lv2/@last-preset-uri"),
-                         .is_lv2 = has(element, "self::*[@type = 'lv2']")};
-  if (has(element, LANES)) {
-    processor.lanes = has(element, LANES "[@state != 'Off']") ? LANES_PLAYING : LANES_OFF;
+  const xmlNode* const route = xml_ancestor(element, "Route");
+  const char* const playlist_track = g_hash_table_lookup(
+    reader->track_names, xml_get(xml_ancestor(element, "Playlist"), "orig-track-id"));
+  Processor processor = {
+    .elements = g_ptr_array_new(),
+    .track = keep(reader, playlist_track ? playlist_track : xml_get(route, "name")),
+    .region = keep(reader, xml_get(xml_ancestor(element, "Region"), "name")),
+    .name = keep(reader, xml_get(element, "name")),
+    .uri = keep(reader, xml_get(element, "unique-id")),
+    .values = g_array_new(false, false, sizeof(ProcessorValue)),
+    .lanes = g_array_new(false, false, sizeof(ProcessorLane)),
+    .is_lv2 = xml_has(element, "type", "lv2"),
+    .is_active = !is_off(element) && !is_off(route),
+  };
+  g_ptr_array_add(processor.elements, element);
+  read_state(reader, element, &processor);
+
+  // A region's effect has its lanes directly under it.
+  const xmlNode* const automation = xml_child(element, "Automation");
+  for (const xmlNode* list = xml_child(automation ? automation : element, "AutomationList"); list;
+       list = xml_next(list)) {
+    read_lane(reader, list, processor.lanes);
   }
   return processor;
 }
 
-/// Ardour declares no document type, and one could define entities that grow without limit.
+/// Freezing turns a track's plugins off, and unfreezing restores each from a copy with its ID.
 static void
-stop_at_doctype(void* parser, const xmlChar* name, const xmlChar* id, const xmlChar* location)
+add_processor(const Reader* reader, xmlNode* element, bool is_frozen_copy)
 {
-  (void)name;
-  (void)id;
-  (void)location;
-  xmlStopParser(parser);
-}
-
-/// Keeps the first error, since those after it follow from it.
-static void
-keep_first_error(void* parser, xmlError* error)
-{
-  xmlError* const first = ((xmlParserCtxt*)parser)->_private;
-  if (!first->code && error->level >= XML_ERR_ERROR) {
-    xmlCopyError(error, first);
+  GArray* const processors = reader->project->processors;
+  const char* const id = xml_get(element, "id");
+  const guint after = *id ? GPOINTER_TO_UINT(g_hash_table_lookup(reader->indices, id)) : 0;
+  Processor* const first = after ? &g_array_index(processors, Processor, after - 1) : NULL;
+  if (first && is_frozen_copy && xml_has(element, "unique-id", first->uri)) {
+    g_ptr_array_add(first->elements, element);
+    first->is_frozen = true;
+    first->is_active = !is_off(element) && !is_off(xml_ancestor(element, "Route"));
+  } else {
+    const Processor processor = read_processor(reader, element);
+    g_array_append_val(processors, processor);
+    g_hash_table_insert(reader->indices, (char*)id, GUINT_TO_POINTER(processors->len));
   }
 }
 
-static xmlDoc*
-parse(const char* path, FILE* file)
+static void
+add_follower(const Reader* reader, xmlNode* element)
 {
-  xmlError error = {0};
-  xmlParserCtxt* const parser = xmlNewParserCtxt();
-  parser->_private = &error;
-  parser->sax->internalSubset = stop_at_doctype;
-  parser->sax->serror = (xmlStructuredErrorFunc)keep_first_error;
-
-  // A plugin's state may be a text of many megabytes.
-  xmlDoc* const document =
-    xmlCtxtReadFd(parser, fileno(file), NULL, NULL, XML_PARSE_NONET | XML_PARSE_HUGE);
-  if (!document && error.message) {
-    report_error_at(path, (size_t)error.line, "this is damaged, or no Ardour project: %s",
-                    g_strchomp(error.message));
-  } else if (!document) {
-    report_error_at(path, 0, "this is no Ardour project");
+  const char* const id = keep(reader, xml_get(element, "id"));
+  GPtrArray* followers = g_hash_table_lookup(reader->project->followers, id);
+  if (!followers) {
+    followers = g_ptr_array_new();
+    g_hash_table_insert(reader->project->followers, (char*)id, followers);
   }
-  xmlResetError(&error);
-  xmlFreeParserCtxt(parser);
-  return document;
+  g_ptr_array_add(followers, element);
+}
+
+static void
+read_session(Project* project)
+{
+  g_autoptr(GHashTable) track_names = g_hash_table_new(g_str_hash, g_str_equal);
+  g_autoptr(GHashTable) indices = g_hash_table_new(g_str_hash, g_str_equal);
+  const Reader reader = {project, track_names, indices};
+  for (const xmlNode* route = xml_child(xml_child(project->session, "Routes"), "Route"); route;
+       route = xml_next(route)) {
+    if (*xml_get(route, "id")) {
+      g_hash_table_insert(track_names, (char*)xml_get(route, "id"), (char*)xml_get(route, "name"));
+    }
+  }
+
+  g_autoptr(GPtrArray) frozen_copies = g_ptr_array_new();
+  for (xmlNode* node = project->session; node; node = xml_walk(node, project->session)) {
+    const bool is_plugin = *xml_get(node, "unique-id") && *xml_get(node, "type");
+    if (is_plugin && xml_ancestor(node, "freeze-info")) {
+      g_ptr_array_add(frozen_copies, node);
+    } else if (is_plugin) {
+      add_processor(&reader, node, false);
+    } else if (xml_is(node, "MIDIControllable") || xml_is(node, "ControlValue")) {
+      add_follower(&reader, node);
+    }
+  }
+  for (guint i = 0; i < frozen_copies->len; ++i) {
+    add_processor(&reader, frozen_copies->pdata[i], true);
+  }
+}
+
+static void
+clear_processor(void* data)
+{
+  Processor* const processor = data;
+  g_ptr_array_unref(processor->elements);
+  g_array_unref(processor->values);
+  g_array_unref(processor->lanes);
 }
 
 bool
-project_read(Project* project, const char* path)
+project_read(Project* project, const char* path, bool is_quiet)
 {
-  *project = (Project){0};
+  *project = (Project){.path = g_strdup(path),
+                       .processors = g_array_new(false, false, sizeof(Processor)),
+                       .followers = g_hash_table_new_full(g_str_hash, g_str_equal, NULL,
+                                                          (GDestroyNotify)g_ptr_array_unref),
+                       .strings = g_string_chunk_new(4096)};
+  g_array_set_clear_func(project->processors, clear_processor);
   if (g_file_test(path, G_FILE_TEST_IS_DIR)) {
-    return report_error("%s is a folder; name the .ardour file in it", path);
+    return !is_quiet && report_error("%s is a folder; name the .ardour file in it", path);
   }
 
   FILE* const file = fopen(path, "rb");
   if (!file) {
-    return report_error("cannot read %s: %s", path, strerror(errno));
+    return !is_quiet && report_error("cannot read %s: %s", path, strerror(errno));
   }
-  project->document = parse(path, file);
+
+  g_autofree char* fault = NULL;
+  size_t line = 0;
+  project->document = xml_read(file, &fault, &line);
+  project->session = xmlDocGetRootElement(project->document);
   fclose(file);
-  if (!project->document) {
-    return false;
+  if (!xml_is(project->session, "Session") || !*xml_get(project->session, "version")) {
+    return !is_quiet &&
+           report_error_at(path, line, "%s",
+                           fault ? fault
+                                 : "this is no Ardour project: it has no <Session> with a version");
   }
 
-  xmlNode* const root = xmlDocGetRootElement(project->document);
-  if (!root || !has(root, "self::Session[@version]")) {
-    return report_error_at(path, 0,
-                           "this is no Ardour project: it has no <Session> with a version");
-  }
-
-  g_autoptr(GPtrArray) elements = nodes_at(root, "descendant::*[@type and @unique-id]");
-  project->n_processors = elements->len;
-  project->processors = g_new(Processor, elements->len);
-  for (guint i = 0; i < elements->len; ++i) {
-    project->processors[i] = read_processor(elements->pdata[i]);
-  }
+  read_session(project);
   return true;
 }
 
 void
 project_clear(Project* project)
 {
-  for (size_t i = 0; i < project->n_processors; ++i) {
-    xmlFree(project->processors[i].track);
-    xmlFree(project->processors[i].name);
-    xmlFree(project->processors[i].id);
-    xmlFree(project->processors[i].preset);
-  }
-  g_free(project->processors);
+  g_string_chunk_free(project->strings);
+  g_hash_table_unref(project->followers);
+  g_array_unref(project->processors);
   xmlFreeDoc(project->document);
-}
-
-bool
-project_write(const Project* project, const char* path)
-{
-  xmlChar* text = NULL;
-  int size = 0;
-  g_autoptr(GError) error = NULL;
-  xmlDocDumpMemoryEnc(project->document, &text, &size, "UTF-8");
-  const bool ok =
-    text && g_file_set_contents_full(path, (char*)text, size,
-                                     G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_DURABLE,
-                                     0666, &error);
-  xmlFree(text);
-  return ok || report_error("cannot write %s: %s", path, error ? error->message : "out of memory");
-}
-
-void
-processor_replace(const Processor* processor, const char* uri, const char* preset)
-{
-  xmlSetProp(processor->element, BAD_CAST "unique-id", BAD_CAST uri);
-  g_autoptr(GPtrArray) states = nodes_at(processor->element, "lv2");
-  if (preset && states->len) {
-    xmlSetProp(states->pdata[0], BAD_CAST "last-preset-uri", BAD_CAST preset);
-  }
-}
-
-void
-processor_rename(const Processor* processor, const char* name)
-{
-  if (!has(processor->element, "*[@type = 'sidechain']")) {
-    xmlSetProp(processor->element, BAD_CAST "name", BAD_CAST name);
-  }
-}
-
-/// Removes the elements on a path, each with its indentation, and returns whether there were any.
-PRINTF_LIKE(2)
-static bool
-remove_at(xmlNode* node, const char* format, ...)
-{
-  va_list args;
-  va_start(args, format);
-  g_autofree char* path = g_strdup_vprintf(format, args);
-  va_end(args);
-
-  g_autoptr(GPtrArray) elements = nodes_at(node, path);
-  for (guint i = elements->len; i--;) {
-    xmlNode* const element = elements->pdata[i];
-    xmlNode* const indentation = xmlIsBlankNode(element->prev) ? element->prev : NULL;
-    xmlUnlinkNode(indentation);
-    xmlFreeNode(indentation);
-    xmlUnlinkNode(element);
-    xmlFreeNode(element);
-  }
-  return elements->len;
-}
-
-static guint64
-number_at(xmlNode* node, const char* path)
-{
-  char* const text = text_at(node, path);
-  guint64 number = G_MAXUINT64;
-  g_ascii_string_to_unsigned(text, 10, 0, G_MAXUINT64, &number, NULL);
-  xmlFree(text);
-  return number;
-}
-
-bool
-processor_remove_ports(const Processor* processor, const char* prefix)
-{
-  xmlNode* const element = processor->element;
-  g_autofree char* path = g_strdup_printf("Controllable[starts-with(@symbol, '%s')]", prefix);
-  g_autoptr(GPtrArray) controls = nodes_at(element, path);
-
-  // A lane knows its port by index, and a binding or a scene knows its control by id.
-  bool was_driven = false;
-  for (guint i = 0; i < controls->len; ++i) {
-    g_autofree char* lane = g_strdup_printf(
-      "Automation/AutomationList[@automation-id = 'parameter-%" G_GUINT64_FORMAT "']",
-      number_at(controls->pdata[i], "@parameter"));
-    g_autofree char* id =
-      g_strdup_printf("[@id = '%" G_GUINT64_FORMAT "']", number_at(controls->pdata[i], "@id"));
-    was_driven |= remove_at(element, "%s[normalize-space(events)]", lane);
-    was_driven |= remove_at(element, "/*/ControlProtocols//MIDIControllable%s", id);
-    remove_at(element, "%s | /*/MixerScenes//ControlValue%s", lane, id);
-  }
-  remove_at(element, "%s | lv2/Port[starts-with(@symbol, '%s')]", path, prefix);
-  return was_driven;
+  g_free(project->path);
 }

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: ISC
 
-/* An Ardour project, as the XML of one of its snapshots. Only what a function here names is
-   changed, and all else is written back as it was read. Functions report their own errors. */
+// An Ardour project, as the XML of one of its snapshots, and the plugins in it.
 
 #ifndef DEZIP_FORMATS_ARDOUR_PROJECT_H
 #define DEZIP_FORMATS_ARDOUR_PROJECT_H
@@ -10,54 +9,58 @@
 #include <libxml/tree.h>
 
 #include <stdbool.h>
+#include <stdint.h>
 
-typedef enum {
-  LANES_NONE,
-  LANES_OFF, ///< Some control has points, but none of those is set to play them
-  LANES_PLAYING,
-} Lanes;
+#define SNAPSHOT_EXTENSION ".ardour"
 
-/// One plugin on a track, on a bus, or anywhere else. Its strings are as they were read.
+/// The automation of one control, which is a port or a parameter.
 typedef struct {
-  xmlNode* element;
-  char* track;  ///< The name of what holds it, or ""
-  char* name;   ///< Its label in the mixer
-  char* id;     ///< An LV2 plugin's URI
-  char* preset; ///< The URI of the preset that was last loaded, or ""
+  const char* parameter; ///< Its URI, or NULL for a port
+  uint32_t port;         ///< Its index
+  bool plays;            ///< It is not set to Manual
+  double lowest, highest;
+} ProcessorLane;
+
+typedef struct {
+  const char* symbol;
+  float value;
+} ProcessorValue;
+
+/// One plugin on a track, a bus or a region, or anywhere else. Its strings are as they were read.
+typedef struct {
+  GPtrArray* elements;      ///< The first is in use; freezing a track adds a copy
+  const char* track;        ///< The name of its track or bus, or ""
+  const char* region;       ///< The name of its region, or ""
+  const char* name;         ///< Its label in the mixer
+  const char* uri;          ///< For a plugin that is not LV2, its format's own ID
+  const char* preset;       ///< The URI of the preset that was last loaded, or ""
+  const char* state_folder; ///< The path of the folder that holds its state.ttl, or NULL
+  GArray* values;           ///< Of ProcessorValue, for its control ports
+  GArray* lanes;            ///< Of ProcessorLane: those that play, or that have been drawn on
   bool is_lv2;
-  Lanes lanes;
+  bool is_active; ///< It and its track are on, or will be when the track is unfrozen
+  bool is_frozen;
 } Processor;
 
 typedef struct {
+  char* path;
   xmlDoc* document;
-  Processor* processors;
-  size_t n_processors;
+  xmlNode* session;
+  GArray* processors;    ///< Of Processor
+  GHashTable* followers; ///< From a control's ID to its MIDI bindings and its places in scenes
+  GStringChunk* strings;
 } Project;
 
-/// Call project_clear() whether or not this succeeds.
+/// Reports a failure unless `is_quiet`. Call project_clear() whether or not this succeeds.
 bool
-project_read(Project* project, const char* path);
+project_read(Project* project, const char* path, bool is_quiet);
 
 void
 project_clear(Project* project);
 
-/// Writes a file that appears whole or not at all.
+/// Finds the ID of an LV2 plugin's element, and the N of its folder plugins/ID/stateN, if it has
+/// one.
 bool
-project_write(const Project* project, const char* path);
-
-/// Makes it another LV2 plugin with the same ports. With a NULL `preset`, that stays as it is.
-void
-processor_replace(const Processor* processor, const char* uri, const char* preset);
-
-/// Does nothing if it has a side chain, whose ports are named after it and connected by name.
-void
-processor_rename(const Processor* processor, const char* name);
-
-/** Removes the ports whose symbols start with `prefix`.
-
-    Their values, lanes, MIDI bindings and places in mixer scenes go. Returns whether any of them
-    had automation or a binding. */
-bool
-processor_remove_ports(const Processor* processor, const char* prefix);
+project_find_state(const xmlNode* element, const char** id, uint32_t* number);
 
 #endif
