@@ -9,7 +9,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
+
+enum {
+  MAX_COPIES = 16, ///< Of the original's bundle, in different folders
+  MAX_PATH_SIZE = 4096,
+};
 
 static bool
 is_same_limit(float a, float b)
@@ -193,16 +199,90 @@ pair_find_recorded(TwinPair* pair)
   return pair_check(pair);
 }
 
+/// The bundles that have been loaded. Two paths may lead to one, and lilv would warn of that.
+typedef struct {
+  struct stat bundles[MAX_COPIES];
+  size_t count;
+} Copies;
+
+static void
+load_copy(LilvWorld* world, Copies* copies, const char* path)
+{
+  struct stat bundle;
+  bool is_new = copies->count < MAX_COPIES && !stat(path, &bundle);
+  for (size_t i = 0; is_new && i < copies->count; ++i) {
+    is_new =
+      copies->bundles[i].st_dev != bundle.st_dev || copies->bundles[i].st_ino != bundle.st_ino;
+  }
+  if (is_new) {
+    copies->bundles[copies->count++] = bundle;
+    load_bundle(world, path);
+  }
+}
+
+/// Loads the bundle called `name` from each folder of a search path. lilv keeps the newest version.
+static void
+load_along(LilvWorld* world, Copies* copies, const char* path, const char* name)
+{
+  const char* const home = getenv("HOME");
+  for (size_t length = 0; *(path += strspn(path, ":")); path += length) {
+    length = strcspn(path, ":");
+    const int is_in_home = home && *path == '~';
+    char bundle[MAX_PATH_SIZE];
+    const int size = snprintf(bundle, sizeof(bundle), "%s%.*s/%s", is_in_home ? home : "",
+                              (int)length - is_in_home, path + is_in_home, name);
+    if (size < MAX_PATH_SIZE && bundle[0] == '/') {
+      load_copy(world, copies, bundle);
+    }
+  }
+}
+
+/// Loads the bundles that have the recorded one's name, wherever hosts look.
+static void
+load_namesakes(LilvWorld* world, const char* recorded)
+{
+  const char* name = recorded;
+  for (const char* c = recorded; *c; ++c) {
+    name = c[0] == '/' && c[1] ? c + 1 : name;
+  }
+
+  // Of equal versions the first stays. Among the system's folders, that was the recorded one.
+  Copies copies = {.count = 0};
+  const char* const search_path = getenv("LV2_PATH");
+  load_along(world, &copies, search_path ? search_path : "~/.lv2", name);
+  if (!search_path) {
+    load_copy(world, &copies, recorded);
+    load_along(world, &copies,
+               "/usr/local/lib/lv2:/usr/lib/lv2:/usr/local/lib64/lv2:/usr/lib64/lv2", name);
+  }
+}
+
 const char*
-pair_find_original(TwinPair* pair)
+pair_find_installed(TwinPair* pair)
 {
   const char* const search_path = getenv("LV2_PATH");
   LilvWorld* const world = renew_original_world(pair);
   if (world && (!search_path || set_search_path(world, search_path))) {
     lilv_world_load_all(world);
   }
+  return pair_check(pair);
+}
 
-  const char* const fault = pair_check(pair);
-  const char* const last_fault = fault ? pair_find_recorded(pair) : NULL;
-  return pair->original ? last_fault : fault;
+const char*
+pair_find_original(TwinPair* pair)
+{
+  char* const recorded = record_bundle_path(pair->world, pair->twin);
+  if (renew_original_world(pair) && recorded) {
+    load_namesakes(pair->original_world, recorded);
+  }
+  lilv_free(recorded);
+
+  // A fault of an original that is there says more than that the next place has none.
+  const char* (*const fallbacks[])(TwinPair*) = {pair_find_recorded, pair_find_installed};
+  const char* fault = pair_check(pair);
+  for (size_t i = 0; fault && i < 2; ++i) {
+    const char* const next = fallbacks[i](pair);
+    fault = pair->original ? next : fault;
+  }
+  return fault;
 }

@@ -39,7 +39,14 @@ pair_check(TwinPair* pair);
 const char*
 pair_find_recorded(TwinPair* pair);
 
-/// Like pair_check(), for the original that hosts pick, or if that does not fit the recorded one.
+/// Like pair_check(), for the original that hosts pick. It reads every installed manifest.
+const char*
+pair_find_installed(TwinPair* pair);
+
+/** Like pair_check(), for the first original that fits.
+
+    It tries the newest among the bundles of the recorded name, which is what hosts pick unless an
+    upgrade has renamed its bundle; then the recorded one; and only then all that is installed. */
 const char*
 pair_find_original(TwinPair* pair);
 

@@ -2,6 +2,7 @@
 
 #include "host/host.h"
 
+#include "host/ardour_plugins.h"
 #include "support/report.h"
 
 #include <glib.h>
@@ -99,7 +100,45 @@ host_load_installed(void)
     lilv_node_free(value);
   }
   lilv_world_load_all(world);
+  ardour_plugins_load(world);
   return world;
+}
+
+static void
+add_folder(GPtrArray* folders, const char* path)
+{
+  char* const real = realpath(path, NULL);
+  if (real && !g_ptr_array_find_with_equal_func(folders, real, g_str_equal, NULL)) {
+    g_ptr_array_add(folders, real);
+  } else {
+    free(real);
+  }
+}
+
+GPtrArray*
+host_search_folders(LilvWorld* world)
+{
+  GPtrArray* const folders = g_ptr_array_new_with_free_func(free);
+  const char* const path = getenv("LV2_PATH");
+  g_auto(GStrv) given = g_strsplit(path ? path : "~/.lv2", ":", -1);
+  for (char** folder = given; *folder; ++folder) {
+    const bool is_in_home = **folder == '~';
+    g_autofree char* whole =
+      g_strconcat(is_in_home ? g_get_home_dir() : "", *folder + is_in_home, NULL);
+    add_folder(folders, whole);
+  }
+
+  // lilv does not tell its standard folders, but the plugins that it has found show them.
+  const LilvPlugins* const plugins = lilv_world_get_all_plugins(world);
+  LILV_FOREACH(plugins, i, plugins)
+  {
+    char* const bundle =
+      lilv_node_get_path(lilv_plugin_get_bundle_uri(lilv_plugins_get(plugins, i)), NULL);
+    g_autofree char* parent = bundle ? g_canonicalize_filename("..", bundle) : NULL;
+    add_folder(folders, parent ? parent : "");
+    lilv_free(bundle);
+  }
+  return folders;
 }
 
 const LilvPlugin*
@@ -118,24 +157,19 @@ host_lookup(LilvWorld* world, const char* uri)
 }
 
 void
-host_offer_plugins(LilvWorld* world, Nearest* nearest)
+host_offer_plugin(const LilvPlugin* plugin, Nearest* nearest)
 {
-  const LilvPlugins* const plugins = lilv_world_get_all_plugins(world);
-  LILV_FOREACH(plugins, i, plugins)
-  {
-    const LilvPlugin* const plugin = lilv_plugins_get(plugins, i);
-    const char* const uri = lilv_node_as_uri(lilv_plugin_get_uri(plugin));
-    for (const char* part = uri; *part; part += strspn(part, "/#:")) {
-      nearest_offer(nearest, part, uri);
-      part += strcspn(part, "/#:");
-    }
+  const char* const uri = lilv_node_as_uri(lilv_plugin_get_uri(plugin));
+  for (const char* part = uri; *part; part += strspn(part, "/#:")) {
+    nearest_offer(nearest, part, uri);
+    part += strcspn(part, "/#:");
+  }
 
-    // A name costs parsing the plugin's description, so it is read only for what is no URI.
-    LilvNode* const name = strchr(nearest->typed, ':') ? NULL : lilv_plugin_get_name(plugin);
-    if (name) {
-      nearest_offer(nearest, lilv_node_as_string(name), uri);
-      lilv_node_free(name);
-    }
+  // A name costs parsing the plugin's description, so it is read only for what is no URI.
+  LilvNode* const name = strchr(nearest->typed, ':') ? NULL : lilv_plugin_get_name(plugin);
+  if (name) {
+    nearest_offer(nearest, lilv_node_as_string(name), uri);
+    lilv_node_free(name);
   }
 }
 
@@ -155,7 +189,11 @@ host_find_plugin(LilvWorld* world, const char* uri)
   const LilvPlugin* const plugin = host_lookup(world, uri);
   if (!plugin) {
     Nearest nearest = {.typed = uri};
-    host_offer_plugins(world, &nearest);
+    const LilvPlugins* const plugins = lilv_world_get_all_plugins(world);
+    LILV_FOREACH(plugins, i, plugins)
+    {
+      host_offer_plugin(lilv_plugins_get(plugins, i), &nearest);
+    }
     host_report_unknown(&nearest);
   }
   return plugin;

@@ -7,6 +7,7 @@
 
 #include "support/nearest.h"
 
+#include <glib.h>
 #include <lilv/lilv.h>
 
 #include <stdbool.h>
@@ -36,17 +37,21 @@ host_open_bundle(const char* path);
 LilvWorld*
 host_load_own(void);
 
-/// Returns a world that holds what is on LV2_PATH, or in the standard folders.
+/// Returns a world that holds what is on LV2_PATH, or in the standard folders; and Ardour's own.
 LilvWorld*
 host_load_installed(void);
+
+/// Returns the real path of each folder where hosts look. `world` holds the installed plugins.
+GPtrArray*
+host_search_folders(LilvWorld* world);
 
 /// Returns the plugin with this URI, or quietly NULL.
 const LilvPlugin*
 host_lookup(LilvWorld* world, const char* uri);
 
-/// Offers every plugin's URI, each tail of it, and the plugin's name.
+/// Offers the plugin's URI, each tail of it, and its name.
 void
-host_offer_plugins(LilvWorld* world, Nearest* nearest);
+host_offer_plugin(const LilvPlugin* plugin, Nearest* nearest);
 
 /// Reports that there is no plugin `nearest->typed`, and suggests the best offer.
 void

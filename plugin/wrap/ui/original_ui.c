@@ -71,7 +71,12 @@ original_ui_load(OriginalUi* ui, const char* twin_bundle, const char* uri)
   TwinPair pair = {0};
   const char* const fault =
     pair_open(&pair, twin_bundle) ? pair_find_original(&pair) : "is no longer wrapped";
-  const UiFault result = fault ? (UiFault){"plugin", fault, ""} : load(ui, &pair, uri);
+  UiFault result = fault ? (UiFault){"plugin", fault, ""} : load(ui, &pair, uri);
+
+  // A GUI may be in a bundle of its own.
+  if (!fault && !ui->descriptor && !pair_find_installed(&pair)) {
+    result = load(ui, &pair, uri);
+  }
   pair_close(&pair);
   return result;
 }

@@ -1,7 +1,9 @@
 """What hosts read about a twin, and about its presets."""
 import json
+import re
 import shutil
 
+from project import BUILD, SOURCE
 from home import AMP, IDLE, PREFIX, PROBE, FixtureTest, edit
 
 LV2 = "http://lv2plug.in/ns/lv2core#"
@@ -33,8 +35,7 @@ class Description(FixtureTest):
         self.assertEqual(added, {"plugin name=DZ Probe (dezip)"})
         self.assertEqual(dropped, {
             "plugin name=Probe",
-            "plugin extensionData=urn:dezip:test:unknown-interface",
-            "plugin optionalFeature=http://lv2plug.in/ns/ext/buf-size#fixedBlockLength"})
+            "plugin extensionData=urn:dezip:test:unknown-interface"})
         self.assertLessEqual({
             "plugin port=level index=0", "plugin port=pitch maximum=20480.0",
             "plugin port=level group=tone name=Tone", "plugin port=level scalePoint=Half value=0.5",
@@ -110,6 +111,69 @@ class Description(FixtureTest):
         self.assertIn(b"chatter", (self.fixture / "fixture.so").read_bytes())
 
 
+class Parameters(FixtureTest):
+    """The original has a parameter, a port group and a maintainer, each with a URI."""
+
+    def setUp(self):
+        super().setUp()
+        self.turtle = self.fixture / "amp.ttl"
+        with open(self.turtle, "a") as turtle:
+            turtle.write(f"""{PREFIXES}
+                <{AMP}> <http://lv2plug.in/ns/ext/patch#writable> <{AMP}#drive> ;
+                  <http://lv2plug.in/ns/ext/port-groups#mainInput> <{AMP}#input> ;
+                  lv2:project <urn:maker> .
+                <{AMP}#drive> a lv2:Parameter ; rdfs:label "Drive" ; lv2:maximum 12 .
+                <{AMP}#input> lv2:symbol "input" .
+                <urn:maker> <http://usefulinc.com/ns/doap#maintainer> <urn:maker#me> .
+                <urn:maker#me> <http://xmlns.com/foaf/0.1/name> "A. Maker" .""")
+        self.bundle = self.wrap(AMP)
+
+    def maxima(self):
+        """Returns what a host reads of the parameter when it loads the twin alone."""
+        return {fact for fact in self.home.describe(PREFIX + AMP) if "Drive maximum" in fact}
+
+    def test_the_twin_says_nothing_of_the_originals_uris(self):
+        for path in self.bundle.glob("*.ttl"):
+            subjects = re.findall(r"^<(.*?)>", path.read_text(), re.MULTILINE)
+            self.assertTrue(subjects)
+            self.assertEqual([uri for uri in subjects
+                              if not re.match("urn:dezip:(wrap|twin)", uri)], [])
+        self.assertIn("A. Maker", self.home.run("lv2info", PREFIX + AMP).stdout)
+
+    def test_hosts_read_the_parameter_as_it_is_now_and_the_twin_is_stale(self):
+        self.assertEqual(self.maxima(), {"plugin writable=Drive maximum=12"})
+        edit(self.turtle, "lv2:maximum 12", "lv2:maximum 24")
+        self.assertEqual(self.maxima(), {"plugin writable=Drive maximum=24"})
+        self.assertEqual(self.home.listed(AMP)[0][::3],
+                         ["stale", "the original has a new description; wrap it again"])
+        self.wrap(AMP)
+        self.assertEqual(self.home.listed(AMP)[0][0], "wrapped")
+
+    def test_a_comment_or_another_order_is_no_change(self):
+        edit(self.turtle, 'rdfs:label "Drive" ; lv2:maximum 12',
+             'lv2:maximum 12 ; # In dB\n rdfs:label "Drive"')
+        edit(self.fixture / "idle.ttl", '"Idle"', '"Lazy"')
+        self.assertEqual(self.home.listed(AMP)[0][0], "wrapped")
+
+    def test_the_twin_of_an_original_that_has_moved_plays_on_and_is_stale(self):
+        self.fixture.rename(self.home.output / "moved.lv2")
+        self.assert_smooths(AMP)
+        self.assertEqual(self.home.listed(AMP)[0][::3],
+                         ["stale", "the original has moved; wrap it again"])
+
+    def test_a_twin_with_its_own_copy_of_the_parameter_is_stale_when_that_differs(self):
+        shutil.rmtree(self.bundle)
+        shutil.copytree(SOURCE / "tests/plugin/wrap/formats/2" / self.bundle.name, self.bundle)
+        shutil.copy(BUILD / "lv2/dezip.lv2/dezip-wrap.so", self.bundle)
+        with open(self.bundle / "plugin.ttl", "a") as turtle:
+            turtle.write(f"""
+                <{PREFIX}{AMP}> <http://lv2plug.in/ns/ext/patch#writable> <{AMP}#drive> .
+                <{AMP}#drive> a lv2:Parameter ; rdfs:label "Drive" ; lv2:maximum 12 .""")
+        self.assertEqual(self.home.listed(AMP)[0][0], "wrapped")
+        edit(self.turtle, "lv2:maximum 12", "lv2:maximum 24")
+        self.assertEqual(self.home.listed(AMP)[0][0], "stale")
+
+
 class Presets(FixtureTest):
     def add_preset(self, body):
         bundle = self.home.originals / "mine.lv2"
@@ -129,6 +193,25 @@ class Presets(FixtureTest):
         for uri in (AMP, PROBE):
             self.assertIn("preset=Mine port=gain value=1.5", self.presets(PREFIX + uri))
             self.assertEqual(self.presets(PREFIX + uri), self.presets(uri))
+
+    def test_a_preset_that_is_all_in_another_bundles_manifest(self):
+        mine = self.add_preset("")
+        (mine / "manifest.ttl").write_text(
+            f'{PREFIXES}<urn:mine> a pset:Preset ; lv2:appliesTo <{AMP}> ; rdfs:label "Mine" ;'
+            'lv2:port [ lv2:symbol "gain" ; pset:value 1.5 ] ;'
+            "state:state [ <urn:sample> <kick.wav> ] .")
+        self.assertIn(f"<{mine.as_uri()}/kick.wav>", (self.wrap(AMP) / "presets.ttl").read_text())
+        self.assertIn("preset=Mine port=gain value=1.5", self.presets(PREFIX + AMP))
+        self.assertEqual(self.home.listed(AMP)[0][0], "wrapped")
+
+    def test_a_later_preset_makes_the_twin_stale_unless_it_is_empty(self):
+        self.wrap(AMP)
+        mine = self.add_preset('rdfs:comment "Empty"')
+        self.assertEqual(self.home.listed(AMP)[0][0], "wrapped")
+        edit(mine / "mine.ttl", "rdfs:comment", 'lv2:port [ lv2:symbol "gain" ; pset:value 1 ] ; a')
+        edit(mine / "mine.ttl", '"Empty"', "pset:Preset")
+        self.assertEqual(self.home.listed(AMP)[0][::3],
+                         ["stale", "the original has new presets; wrap it again"])
 
     def test_a_file_in_a_preset_stays_where_it_is(self):
         mine = self.add_preset("state:state [ <urn:sample> <kick.wav> ]")

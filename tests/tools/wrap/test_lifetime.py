@@ -1,6 +1,7 @@
 """A stored bundle as time passes: its original changes, and dezip is upgraded or removed."""
 import re
 import shutil
+import unittest
 
 from project import BUILD, SOURCE, dynamic_entries, exported_symbols
 from home import AMP, PREFIX, FixtureTest, edit, expect
@@ -112,12 +113,22 @@ class Original(LifetimeTest):
         optional = PORT.replace("]", "; lv2:portProperty lv2:connectionOptional ]")
         edit(self.fixture / "amp.ttl", '"Amp" ;', f'"Amp" ; {optional} ;')
         self.assertEqual(self.home.play(PREFIX + AMP, "move"), played)
-        self.assertEqual(self.home.listed(AMP)[0][0], "wrapped")
+        self.assert_listed_stale("has a new description")
 
     def test_a_new_name_or_default_does_no_harm(self):
         edit(self.fixture / "amp.ttl", '"Gain"', '"Volume"')
         edit(self.fixture / "amp.ttl", "lv2:default 1.0", "lv2:default 0.5")
         self.assertEqual(self.home.play(PREFIX + AMP).status, 0)
+        self.assert_listed_stale("has a new description")
+
+    def test_the_twin_reads_no_other_bundle(self):
+        """lilv complains of a broken manifest whenever it reads one, and the host does so once."""
+        broken = self.home.originals / "broken.lv2"
+        broken.mkdir()
+        (broken / "manifest.ttl").write_text("]")
+        bare, wrapped = (self.home.trial("play", uri).stderr for uri in (AMP, PREFIX + AMP))
+        self.assertIn("broken.lv2", bare)
+        self.assertEqual(wrapped, bare)
 
     def test_both_may_be_moved(self):
         self.fixture.rename(self.home.output / "moved.lv2")
@@ -203,6 +214,11 @@ class Releases(LifetimeTest):
         shutil.rmtree(folder)
         self.assert_smooths(AMP)
         self.assertFalse(any(path.is_symlink() for path in bundle.iterdir()))
+
+    @unittest.skipIf(any("asan" in name for name in dynamic_entries(BINARY, "NEEDED")),
+                     "the sanitizers enlarge the binary")
+    def test_a_bundle_is_under_400_kb(self):
+        self.assertLess(sum(path.stat().st_size for path in self.wrap(AMP).iterdir()), 400_000)
 
     def test_the_binary_needs_no_library_but_lilv(self):
         libraries = {name.split(".")[0] for name in dynamic_entries(BINARY, "NEEDED")}

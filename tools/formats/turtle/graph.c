@@ -108,16 +108,17 @@ graph_has(Graph* graph, const SordNode* subject, const char* predicate, const ch
                   object ? graph_uri(graph, object) : NULL, NULL);
 }
 
-/// Removes one matching statement, and keeps its nodes alive in `quad`.
+/// Removes one statement that matches `pattern`, and keeps its nodes alive in `quad`.
 static bool
-take_one(Graph* graph, const SordNode* subject, const SordNode* predicate, SordQuad quad)
+take_one(Graph* graph, const SordQuad pattern, SordQuad quad)
 {
-  SordIter* const iter = sord_search(graph->model, subject, predicate, NULL, NULL);
+  SordIter* const iter = sord_find(graph->model, pattern);
   const bool found = !sord_iter_end(iter);
   if (found) {
     sord_iter_get(iter, quad);
-    own(graph, sord_node_copy(quad[SORD_PREDICATE]));
-    own(graph, sord_node_copy(quad[SORD_OBJECT]));
+    for (size_t i = SORD_SUBJECT; i <= SORD_OBJECT; ++i) {
+      own(graph, sord_node_copy(quad[i]));
+    }
   }
   sord_iter_free(iter);
 
@@ -132,7 +133,7 @@ graph_take(Graph* graph, const SordNode* subject, const char* predicate)
 {
   const SordNode* const key = graph_uri(graph, predicate);
   GPtrArray* const objects = g_ptr_array_new();
-  for (SordQuad quad = {0}; take_one(graph, subject, key, quad);) {
+  for (SordQuad quad = {0}; take_one(graph, (SordQuad){subject, key}, quad);) {
     g_ptr_array_add(objects, (void*)quad[SORD_OBJECT]);
   }
   return objects;
@@ -141,8 +142,18 @@ graph_take(Graph* graph, const SordNode* subject, const char* predicate)
 void
 graph_move(Graph* graph, const SordNode* from, const SordNode* to)
 {
-  for (SordQuad quad = {0}; from != to && take_one(graph, from, NULL, quad);) {
+  for (SordQuad quad = {0}; from != to && take_one(graph, (SordQuad){from}, quad);) {
     quad[SORD_SUBJECT] = to;
+    sord_add(graph->model, quad);
+  }
+}
+
+void
+graph_redirect(Graph* graph, const char* predicate, const SordNode* from, const SordNode* to)
+{
+  const SordQuad pattern = {NULL, graph_uri(graph, predicate), from, NULL};
+  for (SordQuad quad = {0}; from != to && take_one(graph, pattern, quad);) {
+    quad[SORD_OBJECT] = to;
     sord_add(graph->model, quad);
   }
 }

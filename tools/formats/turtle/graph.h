@@ -63,4 +63,8 @@ graph_take(Graph* graph, const SordNode* subject, const char* predicate);
 void
 graph_move(Graph* graph, const SordNode* from, const SordNode* to);
 
+/// Makes every statement with this predicate and the object `from` have `to` instead.
+void
+graph_redirect(Graph* graph, const char* predicate, const SordNode* from, const SordNode* to);
+
 #endif

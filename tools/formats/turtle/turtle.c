@@ -31,6 +31,7 @@ typedef struct {
   Graph* graph;
   SerdWriter* serd;
   const char* folder_uri;
+  bool (*is_own)(const char* uri);
   GPtrArray* subjects; ///< Those written, and those still to be
 } TurtleWriter;
 
@@ -82,7 +83,8 @@ write_subject(TurtleWriter* self, const SordNode* subject, int depth)
       serd_writer_end_anon(self->serd, sord_node_to_serd_node(object));
     } else {
       write_statement(self, quad, flags);
-      if (is_described && !graph_has(self->graph, object, LILV_NS_RDF "type", LV2_CORE__Plugin)) {
+      if (is_described &&
+          (sord_node_get_type(object) == SORD_BLANK || self->is_own(node_text(object)))) {
         nodes_add(self->subjects, object);
       }
     }
@@ -92,7 +94,11 @@ write_subject(TurtleWriter* self, const SordNode* subject, int depth)
 // NOLINTEND(misc-no-recursion)
 
 void
-turtle_write(FILE* file, Graph* graph, GPtrArray* subjects, const char* folder_uri)
+turtle_write(FILE* file,
+             Graph* graph,
+             GPtrArray* subjects,
+             const char* folder_uri,
+             bool (*is_own)(const char* uri))
 {
   SerdEnv* const env = serd_env_new(NULL);
   const SerdStyle style = (SerdStyle)(SERD_STYLE_ABBREVIATED | SERD_STYLE_CURIED);
@@ -100,6 +106,7 @@ turtle_write(FILE* file, Graph* graph, GPtrArray* subjects, const char* folder_u
     .graph = graph,
     .serd = serd_writer_new(SERD_TURTLE, style, env, NULL, serd_file_sink, file),
     .folder_uri = folder_uri,
+    .is_own = is_own,
     .subjects = g_ptr_array_copy(subjects, NULL, NULL),
   };
 

@@ -9,10 +9,14 @@
 
 #include <stdio.h>
 
-/** Writes all that is said about `subjects`, and about whatever that mentions except plugins.
+/** Writes all that is said about `subjects`, and about the blank nodes and own URIs in that.
 
     Files in the folder whose URI is `folder_uri` are named relative to it. */
 void
-turtle_write(FILE* file, Graph* graph, GPtrArray* subjects, const char* folder_uri);
+turtle_write(FILE* file,
+             Graph* graph,
+             GPtrArray* subjects,
+             const char* folder_uri,
+             bool (*is_own)(const char* uri));
 
 #endif

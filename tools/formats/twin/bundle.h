@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: ISC
 
-// twin bundles on disk. Functions here report their own errors.
+// Twins' bundles on disk. Functions here report their own errors.
 
 #ifndef DEZIP_FORMATS_TWIN_BUNDLE_H
 #define DEZIP_FORMATS_TWIN_BUNDLE_H

@@ -4,84 +4,20 @@
 
 #include "formats/turtle/turtle.h"
 #include "formats/twin/bundle.h"
-#include "formats/twin/describe_ui.h"
+#include "formats/twin/copy/adopt.h"
+#include "formats/twin/copy/digest.h"
+#include "formats/twin/copy/parameters.h"
+#include "formats/twin/copy/presets.h"
+#include "formats/twin/copy/sources.h"
+#include "formats/twin/copy/uis.h"
 #include "formats/twin/extra_ports.h"
 #include "formats/twin/name.h"
-#include "formats/twin/sources.h"
 #include "formats/twin/write_record.h"
-#include "model/display.h"
-#include "support/report.h"
 
 #include <glib.h>
 #include <lv2/core/lv2.h>
-#include <lv2/morph/morph.h>
-#include <lv2/options/options.h>
-#include <lv2/presets/presets.h>
-#include <lv2/state/state.h>
-#include <lv2/ui/ui.h>
-#include <lv2/worker/worker.h>
 
 #include <stdlib.h>
-#include <string.h>
-
-/// What is true of the original alone.
-static const char* const dropped[] = {
-  SEE_ALSO,
-  LV2_CORE__binary,
-  LV2_CORE__appliesTo,
-  LV2_PRESETS__preset,
-  LV2_UI__ui,
-  LV2_MORPH__supportsType,
-  "http://moddevices.com/ns/modgui#gui",
-  "http://purl.org/dc/terms/replaces",
-  NULL,
-};
-
-static bool
-is_forwarded(const char* uri)
-{
-  return !strcmp(uri, LV2_STATE__interface) || !strcmp(uri, LV2_WORKER__interface) ||
-         !strcmp(uri, LV2_OPTIONS__interface) || !strcmp(uri, INLINE_DISPLAY__interface) ||
-         !strcmp(uri, MIDNAM__interface);
-}
-
-static bool
-is_kept_promise(const char* uri)
-{
-  return !record_broken_promise(uri);
-}
-
-/// A port that could morph stays of its first type, as in a host that knows no morphing.
-static bool
-is_kept_class(const char* uri)
-{
-  return strcmp(uri, LV2_CORE__PluginBase) != 0 &&
-         strncmp(uri, LV2_MORPH_PREFIX, strlen(LV2_MORPH_PREFIX)) != 0;
-}
-
-static void
-filter(Graph* graph, const SordNode* subject, const char* predicate, bool (*keep)(const char*))
-{
-  g_autoptr(GPtrArray) objects = graph_take(graph, subject, predicate);
-  for (size_t i = 0; keep && i < objects->len; ++i) {
-    if (keep(node_text(objects->pdata[i]))) {
-      graph_add(graph, subject, predicate, objects->pdata[i]);
-    }
-  }
-}
-
-/// Gives what is said about `from` to `to`, less what would not be true of a twin.
-static void
-adopt(Graph* graph, const SordNode* from, const SordNode* to)
-{
-  graph_move(graph, from, to);
-  for (const char* const* predicate = dropped; *predicate; ++predicate) {
-    filter(graph, to, *predicate, NULL);
-  }
-  filter(graph, to, RDF_TYPE, is_kept_class);
-  filter(graph, to, LV2_CORE__extensionData, is_forwarded);
-  filter(graph, to, LV2_CORE__optionalFeature, is_kept_promise);
-}
 
 static void
 rename_plugin(Graph* graph, const SordNode* plugin)
@@ -112,46 +48,6 @@ adopt_ports(Graph* graph, const SordNode* plugin)
 }
 
 static void
-adopt_preset(Description* self, const Plugin* original, const char* uri)
-{
-  Graph* const graph = &self->data;
-  const SordNode* const from = graph_uri(graph, uri);
-  if (!sources_read_resource(graph, original->world, uri) ||
-      !(graph_has(graph, from, LV2_CORE__port, NULL) ||
-        graph_has(graph, from, LV2_STATE__state, NULL))) {
-    report_warning("leaving out the preset %s, which is empty or cannot be read", uri);
-    return;
-  }
-
-  g_autofree char* new_uri = twin_preset_uri(original->uri, uri);
-  const SordNode* const preset = graph_uri(graph, new_uri);
-  adopt(graph, from, preset);
-  graph_add(graph, preset, RDF_TYPE, graph_uri(graph, LV2_PRESETS__Preset));
-  graph_add(graph, preset, LV2_CORE__appliesTo, self->plugin);
-  nodes_add(self->presets, preset);
-}
-
-static void
-adopt_presets(Description* self, const Plugin* original)
-{
-  LilvNode* const preset_class = lilv_new_uri(original->world, LV2_PRESETS__Preset);
-  LilvNodes* const presets = lilv_plugin_get_related(original->lilv, preset_class);
-  g_autoptr(GPtrArray) distinct = g_ptr_array_new();
-  LILV_FOREACH(nodes, i, presets)
-  {
-    const LilvNode* const preset = lilv_nodes_get(presets, i);
-    if (lilv_node_is_uri(preset)) {
-      nodes_add(distinct, graph_uri(&self->data, lilv_node_as_uri(preset)));
-    }
-  }
-  for (size_t i = 0; i < distinct->len; ++i) {
-    adopt_preset(self, original, node_text(distinct->pdata[i]));
-  }
-  lilv_nodes_free(presets);
-  lilv_node_free(preset_class);
-}
-
-static void
 fill_manifest(Description* self, const Plugin* original, const TwinRecord* record)
 {
   Graph* const graph = &self->manifest;
@@ -162,12 +58,8 @@ fill_manifest(Description* self, const Plugin* original, const TwinRecord* recor
   graph_add(graph, plugin, SEE_ALSO, graph_uri(graph, HERE PLUGIN_FILE));
   write_record(graph, plugin, original, record);
 
-  for (size_t i = 0; i < self->presets->len; ++i) {
-    const SordNode* const preset = graph_uri(graph, node_text(self->presets->pdata[i]));
-    graph_add(graph, preset, RDF_TYPE, graph_uri(graph, LV2_PRESETS__Preset));
-    graph_add(graph, preset, LV2_CORE__appliesTo, plugin);
-    graph_add(graph, preset, SEE_ALSO, graph_uri(graph, HERE PRESETS_FILE));
-  }
+  g_autofree char* digest = digest_of(&self->data, original->uri, NULL);
+  graph_add(graph, plugin, RECORD_DIGEST, graph_literal(graph, digest, NULL, NULL));
 }
 
 bool
@@ -181,16 +73,18 @@ description_init(Description* description, const Plugin* original, const TwinRec
   g_autofree char* uri = g_strdup_printf(WRAP_URI_PREFIX "%s", original->uri);
   const SordNode* const plugin = description->plugin = graph_uri(graph, uri);
 
-  sources_read_plugin(graph, original);
+  sources_read_plugin(graph, original->world, original->lilv);
+  fill_manifest(description, original, record);
   adopt(graph, graph_uri(graph, original->uri), plugin);
+  describe_parameters(description, original);
   rename_plugin(graph, plugin);
   if (!extra_ports_add(graph, plugin, original->n_ports)) {
     return false;
   }
   adopt_ports(graph, plugin);
-  adopt_presets(description, original);
-  fill_manifest(description, original, record);
+  describe_presets(description, original);
   describe_uis(description, original);
+  adopt_parts(graph, original->uri);
   return true;
 }
 
@@ -211,7 +105,7 @@ description_write_manifest(Description* description, FILE* file)
   for (size_t i = 0; i < description->presets->len; ++i) {
     nodes_add(subjects, graph_uri(graph, node_text(description->presets->pdata[i])));
   }
-  turtle_write(file, graph, subjects, HERE);
+  turtle_write(file, graph, subjects, HERE, is_twins_uri);
 }
 
 void
@@ -220,11 +114,17 @@ description_write_plugin(Description* description, FILE* file)
   g_autoptr(GPtrArray) subjects = g_ptr_array_new();
   nodes_add(subjects, description->plugin);
   write_record_properties(&description->data, subjects);
-  turtle_write(file, &description->data, subjects, HERE);
+
+  Graph* const graph = &description->data;
+  const SordNode* const digest = graph_uri(graph, RECORD_DIGEST);
+  graph_add(graph, digest, RDF_TYPE, graph_uri(graph, LILV_NS_RDF "Property"));
+  graph_add(graph, digest, LILV_NS_RDFS "label", graph_literal(graph, "digest", NULL, NULL));
+  nodes_add(subjects, digest);
+  turtle_write(file, &description->data, subjects, HERE, is_twins_uri);
 }
 
 void
 description_write_presets(Description* description, FILE* file)
 {
-  turtle_write(file, &description->data, description->presets, HERE);
+  turtle_write(file, &description->data, description->presets, HERE, is_twins_uri);
 }

@@ -4,13 +4,14 @@
 
 #include "formats/twin/bundle.h"
 #include "model/pair.h"
+#include "support/crash.h"
+#include "support/output.h"
 #include "support/report.h"
 
 #include <glib.h>
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -34,52 +35,39 @@ fail(const Installation* job)
   return report_error("cannot write %s: %s", job->path, strerror(errno));
 }
 
-static FILE*
-create(const Installation* job, const char* name)
-{
-  char* const path = g_strdup_printf("%s/%s", job->fresh, name);
-  FILE* const file = fopen(path, "wb");
-  if (!file) {
-    fail(job);
-  }
-  free(path);
-  return file;
-}
-
-static bool
-finish(const Installation* job, FILE* file)
-{
-  const bool is_written = (!fflush(file) && !ferror(file) && !fsync(fileno(file))) || fail(job);
-  const bool is_closed = !fclose(file);
-  return is_written && (is_closed || fail(job));
-}
-
+/// The whole folder is moved into place later, so a file needs no temporary name of its own.
 static bool
 write_turtle(const Installation* job, const char* name, void (*write_text)(Description*, FILE*))
 {
-  FILE* const file = create(job, name);
-  if (file) {
-    write_text(job->description, file);
+  g_autofree char* text = NULL;
+  size_t size = 0;
+  FILE* const stream = open_memstream(&text, &size);
+  if (stream) {
+    write_text(job->description, stream);
   }
-  return file && finish(job, file);
+  if (!stream || fclose(stream)) {
+    return fail(job);
+  }
+
+  g_autofree char* path = g_build_filename(job->fresh, name, NULL);
+  g_autoptr(GError) error = NULL;
+  return g_file_set_contents_full(path, text, (gssize)size, G_FILE_SET_CONTENTS_DURABLE, 0666,
+                                  &error) ||
+         report_error("cannot write %s: %s", job->path, error->message);
 }
 
 /// The binary is copied, not linked, so that the bundle outlives this build or version of dezip.
 static bool
 copy_binary(const Installation* job)
 {
-  g_autofree char* bytes = NULL;
-  g_autoptr(GError) error = NULL;
-  size_t size = 0;
-  if (!g_file_get_contents(job->binary, &bytes, &size, &error)) {
-    return report_error("%s; install dezip again", error->message);
+  if (access(job->binary, R_OK)) {
+    return report_error("cannot read %s: %s; install dezip again", job->binary, strerror(errno));
   }
 
-  FILE* const file = create(job, WRAPPER_FILE);
-  if (file) {
-    fwrite(bytes, 1, size, file);
-  }
-  return file && finish(job, file);
+  g_autofree char* path = g_build_filename(job->fresh, WRAPPER_FILE, NULL);
+  const bool ok = output_add_copy(path, job->binary) || fail(job);
+  output_keep();
+  return ok;
 }
 
 /// Reads the new bundle as the twin will.
@@ -199,20 +187,13 @@ install_bundle(Description* description, const char* binary, const char* path)
   const int lock = lock_folder(folder);
 
   // Ctrl-C waits the moment until the bundle is in place or gone.
-  sigset_t held;
-  sigset_t before;
-  sigemptyset(&held);
-  sigaddset(&held, SIGINT);
-  sigaddset(&held, SIGTERM);
-  sigaddset(&held, SIGHUP);
-  sigprocmask(SIG_BLOCK, &held, &before);
-  signal(SIGXFSZ, SIG_IGN);
+  crash_hold();
 
   Installation job = {.description = description, .binary = binary, .path = path};
   const bool ok = install_through_scratch(&job, folder);
   if (lock >= 0) {
     close(lock);
   }
-  sigprocmask(SIG_SETMASK, &before, NULL);
+  crash_release();
   return ok;
 }

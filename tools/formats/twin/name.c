@@ -17,6 +17,7 @@
 #define ELLIPSIS "..."
 
 #define PRESET_URI_PREFIX "urn:dezip:wrap-preset:"
+#define PART_URI_PREFIX "urn:dezip:wrap-part:"
 
 enum {
   MAX_BYTES = 63, ///< jalv makes the name that of its JACK client, and crashes on a longer one
@@ -65,4 +66,17 @@ char*
 twin_ui_uri(const char* original_uri, const char* ui_uri)
 {
   return copy_uri(UI_URI_PREFIX, original_uri, ui_uri);
+}
+
+char*
+twin_part_uri(const char* original_uri, const char* part_uri)
+{
+  return copy_uri(PART_URI_PREFIX, original_uri, part_uri);
+}
+
+bool
+is_twins_uri(const char* uri)
+{
+  return g_str_has_prefix(uri, PART_URI_PREFIX) || g_str_has_prefix(uri, UI_URI_PREFIX) ||
+         g_str_has_prefix(uri, "urn:dezip:twin#");
 }

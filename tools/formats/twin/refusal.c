@@ -2,12 +2,17 @@
 
 #include "formats/twin/refusal.h"
 
+#include "formats/twin/copy/digest.h"
+#include "formats/twin/copy/parameters.h"
+#include "formats/twin/copy/presets.h"
+#include "formats/twin/copy/sources.h"
 #include "host/host.h"
 #include "model/record.h"
 
 #include <glib.h>
 #include <lv2/atom/atom.h>
 #include <lv2/dynmanifest/dynmanifest.h>
+#include <lv2/patch/patch.h>
 #include <lv2/resize-port/resize-port.h>
 
 #include <stdlib.h>
@@ -108,6 +113,43 @@ needs_longer_blocks(const TwinPair* pair, const Plugin* original)
   return needs;
 }
 
+/// A twin with no digest has its own copy of the parameters' description to compare instead.
+static bool
+is_described_alike(const TwinPair* pair, const Plugin* original, Graph* graph)
+{
+  LilvNode* const property = lilv_new_uri(pair->world, RECORD_DIGEST);
+  const LilvNode* const twin = lilv_plugin_get_uri(pair->twin);
+  LilvNode* const recorded = lilv_world_get(pair->world, twin, property, NULL);
+  g_autofree char* then = recorded ? g_strdup(lilv_node_as_string(recorded)) : NULL;
+  g_autofree char* now = digest_of(graph, original->uri, then ? NULL : LV2_PATCH__writable);
+  lilv_node_free(recorded);
+  lilv_node_free(property);
+
+  if (!then) {
+    Graph copy;
+    graph_init(&copy);
+    sources_read_plugin(&copy, pair->world, pair->twin);
+    then = digest_of(&copy, lilv_node_as_uri(twin), LV2_PATCH__writable);
+    graph_clear(&copy);
+  }
+  return !strcmp(then, now);
+}
+
+/// Returns a change after which the twin plays on, with a description that is out of date; or NULL.
+static const char*
+find_drift(const TwinPair* pair, const Plugin* original)
+{
+  Graph graph;
+  graph_init(&graph);
+  sources_read_plugin(&graph, original->world, original->lilv);
+  const char* const drift = !is_described_alike(pair, original, &graph) ? "has a new description"
+                            : names_other_files(pair, original, &graph) ? "has moved"
+                            : lacks_presets(pair, original, &graph)     ? "has new presets"
+                                                                        : NULL;
+  graph_clear(&graph);
+  return drift;
+}
+
 char*
 twin_staleness(TwinPair* pair, const Plugin* original)
 {
@@ -126,5 +168,10 @@ twin_staleness(TwinPair* pair, const Plugin* original)
     return g_strdup_printf("the original is unusable: %s; install it again, or unwrap it", refusal);
   }
   g_autofree char* damage = check_binary(pair->twin);
-  return damage ? g_strdup_printf("%s; wrap it again", damage) : NULL;
+  if (damage) {
+    return g_strdup_printf("%s; wrap it again", damage);
+  }
+
+  const char* const drift = find_drift(pair, original);
+  return drift ? g_strdup_printf("the original %s; wrap it again", drift) : NULL;
 }

@@ -2,11 +2,10 @@
 
 // Reads the Turtle files that describe an original into a graph.
 
-#ifndef DEZIP_FORMATS_TWIN_SOURCES_H
-#define DEZIP_FORMATS_TWIN_SOURCES_H
+#ifndef DEZIP_FORMATS_TWIN_COPY_SOURCES_H
+#define DEZIP_FORMATS_TWIN_COPY_SOURCES_H
 
 #include "formats/turtle/graph.h"
-#include "model/plugin.h"
 
 #include <lilv/lilv.h>
 
@@ -27,6 +26,6 @@ sources_read_resource(Graph* graph, LilvWorld* world, const char* uri);
 
 /// Reads all of the plugin's files, and folds its prototypes into it.
 void
-sources_read_plugin(Graph* graph, const Plugin* original);
+sources_read_plugin(Graph* graph, LilvWorld* world, const LilvPlugin* lilv);
 
 #endif

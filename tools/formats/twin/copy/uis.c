@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: ISC
 
-#include "formats/twin/describe_ui.h"
+#include "formats/twin/copy/uis.h"
 
 #include "formats/twin/bundle.h"
+#include "formats/twin/copy/sources.h"
 #include "formats/twin/name.h"
-#include "formats/twin/sources.h"
 #include "model/ui.h"
 #include "support/report.h"
 

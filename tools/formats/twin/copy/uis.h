@@ -2,8 +2,8 @@
 
 // Describes a twin's GUIs, each of which stands for one of the original's.
 
-#ifndef DEZIP_FORMATS_TWIN_DESCRIBE_UI_H
-#define DEZIP_FORMATS_TWIN_DESCRIBE_UI_H
+#ifndef DEZIP_FORMATS_TWIN_COPY_UIS_H
+#define DEZIP_FORMATS_TWIN_COPY_UIS_H
 
 #include "formats/twin/describe.h"
 #include "model/plugin.h"

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: ISC
 
-#include "formats/twin/sources.h"
+#include "formats/twin/copy/sources.h"
 
 #include <lv2/core/lv2.h>
 
@@ -40,19 +40,19 @@ sources_read_resource(Graph* graph, LilvWorld* world, const char* uri)
 }
 
 void
-sources_read_plugin(Graph* graph, const Plugin* original)
+sources_read_plugin(Graph* graph, LilvWorld* world, const LilvPlugin* lilv)
 {
-  const LilvNodes* const files = lilv_plugin_get_data_uris(original->lilv);
+  const LilvNodes* const files = lilv_plugin_get_data_uris(lilv);
   LILV_FOREACH(nodes, i, files)
   {
     graph_read_file(graph, lilv_node_as_string(lilv_nodes_get(files, i)));
   }
 
-  const SordNode* const plugin = graph_uri(graph, original->uri);
+  const SordNode* const plugin = graph_uri(graph, lilv_node_as_uri(lilv_plugin_get_uri(lilv)));
   g_autoptr(GPtrArray) prototypes = graph_take(graph, plugin, LV2_CORE__prototype);
   for (size_t i = 0; i < prototypes->len; ++i) {
     if (sord_node_get_type(prototypes->pdata[i]) == SORD_URI) {
-      sources_read_resource(graph, original->world, node_text(prototypes->pdata[i]));
+      sources_read_resource(graph, world, node_text(prototypes->pdata[i]));
     }
     graph_move(graph, prototypes->pdata[i], plugin);
   }
