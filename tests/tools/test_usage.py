@@ -86,7 +86,7 @@ class Usage(CommandTest):
                              (BUILD / "lv2/dezip.lv2/control.ttl").read_text())
         self.assertIn("fall_time", symbols)
         for symbol in set(symbols) - {"in"}:
-            self.assertIn(f"--{symbol.replace('_', '-')} ", self.help("smooth"))
+            self.assertRegex(self.help("smooth"), rf"--{symbol.replace('_', '-')}[ \[]")
 
 
 class Bundle(CommandTest):
