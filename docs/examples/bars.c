@@ -13,9 +13,9 @@ main(void)
   static float goals[N_BARS];
   static float heights[N_BARS];
 
-  const DezipSettings settings = {.time = 0.25, .split = true, .fall_time = 1.0};
+  const DezipSettings settings = {.time = 0.25, .fall_time = 1.0, .split = true};
   const size_t size = dezip_bank_size(N_BARS, settings.mode);
-  DezipBank* const bars = malloc(size);
+  DezipBank* const bars = (DezipBank*)malloc(size);
   if (!bars || dezip_bank_init(bars, size, N_BARS, settings)) {
     free(bars);
     return 1;

@@ -9,15 +9,18 @@
 int
 main(void)
 {
-  DezipVectorSmoother position;
-  dezip_vector_init(&position, (DezipSettings){.time = 1.0});
-  dezip_vector_reset(&position, (DezipVec3){0.0, 2.0, 0.0});
+  const DezipSettings settings = {.scale = DEZIP_SCALE_CIRCULAR, .time = 1.0};
+  const DezipVec3 start = {0.0, 2.0, 0.0};
+  const DezipVec3 goal = {8.0, 2.0, -6.0};
+
+  DezipVectorSmoother position; // It ignores the scale
+  dezip_vector_init(&position, settings);
+  dezip_vector_reset(&position, start);
+  dezip_vector_set_goal(&position, goal);
 
   DezipSmoother yaw; // In degrees, the short way round
-  dezip_init(&yaw, (DezipSettings){.scale = DEZIP_SCALE_CIRCULAR, .time = 1.0});
+  dezip_init(&yaw, settings);
   dezip_reset(&yaw, 170.0);
-
-  dezip_vector_set_goal(&position, (DezipVec3){8.0, 2.0, -6.0});
   dezip_set_goal(&yaw, -150.0);
 
   for (int frame = 1; frame <= 120; ++frame) {

@@ -25,16 +25,17 @@ process(DezipSmoother* gain, float knob, float* audio)
 int
 main(void)
 {
+  const DezipSettings settings = {.mode = DEZIP_TRACE, .time = 0.1}; // Longer than any block
   DezipSmoother gain;
-  dezip_init(&gain, (DezipSettings){.mode = DEZIP_SMOOTHSTEP, .time = 0.020});
+  dezip_init(&gain, settings);
 
-  for (int block = 0; block < 8; ++block) {
+  for (int block = 0; block < 10; ++block) {
     float audio[BLOCK];
     for (int i = 0; i < BLOCK; ++i) {
       audio[i] = 1.0f; // A steady signal, so that the output shows the gain
     }
 
-    process(&gain, block < 2 ? 1.0f : 0.25f, audio);
+    process(&gain, block < 5 ? 1.0f - 0.125f * (float)block : 0.5f, audio);
     printf("%2d ms  %.6f\n", 5 * (block + 1), audio[BLOCK - 1]);
   }
   return 0;

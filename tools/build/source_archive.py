@@ -5,8 +5,10 @@ import gzip
 import io
 import os
 import tarfile
+from pathlib import Path
 
-from waflib import Logs
+from single_file import single_files
+from waflib import Context, Logs
 from waflib.Node import Node
 from waflib.Scripting import Dist, DistCheck
 
@@ -21,7 +23,7 @@ class SourceArchive(Dist):
         if top.make_node(".git").exists():
             names = self.cmd_and_log(["git", "ls-files", "-z"], cwd=top, quiet=0).split("\0")
             return [node for name in names if name and (node := top.find_node(name))]
-        return top.ant_glob("**", excl=["build", ".waf-cache", ".lock-waf*", "dezip-*",
+        return top.ant_glob("**", excl=["build", "single", ".waf-cache", ".lock-waf*", "dezip-*",
                                         ".mypy_cache", "**/__pycache__"])
 
     def date(self) -> int:
@@ -36,16 +38,20 @@ class SourceArchive(Dist):
     def archive(self) -> None:
         self.base_path = self.path
         date = self.date()
-        paths = sorted(node.path_from(self.path) for node in self.get_files())
+        top = Path(self.path.abspath())
+        paths = [node.path_from(self.path) for node in self.get_files()]
+        files = {path: (top / path).read_bytes() for path in paths}
+        programs = {path for path in paths if (top / path).stat().st_mode & 0o100}
+        for name, text in single_files(top, Context.g_module.VERSION).items():
+            files[f"single/{name}"] = text.encode()
+
         packed = io.BytesIO()
         with tarfile.open(fileobj=packed, mode="w", format=tarfile.GNU_FORMAT) as tar:
-            for path in paths:
-                with open(self.path.make_node(path).abspath(), "rb") as source:
-                    status = os.fstat(source.fileno())
-                    entry = tarfile.TarInfo(f"{self.get_base_name()}/{path}")
-                    entry.size, entry.mtime = status.st_size, date
-                    entry.mode = 0o755 if status.st_mode & 0o100 else 0o644
-                    tar.addfile(entry, source)
+            for path, content in sorted(files.items()):
+                entry = tarfile.TarInfo(f"{self.get_base_name()}/{path}")
+                entry.size, entry.mtime = len(content), date
+                entry.mode = 0o755 if path in programs else 0o644
+                tar.addfile(entry, io.BytesIO(content))
         self.path.make_node(self.get_arch_name()).write(
             gzip.compress(packed.getvalue(), mtime=0), "wb")
         Logs.info(f"Made {self.get_arch_name()}")

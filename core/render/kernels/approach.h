@@ -23,7 +23,7 @@ approach_once(Floats value, Floats goal, Floats keep, Floats take)
 }
 
 static TARGET void
-approach(float* values, const float* goals, size_t n, float keep, float take)
+approach_goals(float* values, const float* goals, size_t n, float keep, float take)
 {
   size_t i = 0;
   for (; n - i >= WIDTH; i += WIDTH) {

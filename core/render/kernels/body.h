@@ -24,7 +24,7 @@ const Kernels KERNELS = {
   .count_new = count_new,
   .one_pole = one_pole,
   .confine = confine,
-  .approach = approach,
+  .approach = approach_goals,
   .find_levels = find_levels,
   .serve_bank = serve_bank,
 };

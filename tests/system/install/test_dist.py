@@ -42,8 +42,9 @@ class Dist(unittest.TestCase):
         shutil.rmtree(self.clone)
         self.check_tree(tree)
 
-    def test_archive_holds_the_tracked_files_and_can_make_itself(self):
+    def test_archive_holds_the_tracked_and_single_files_and_can_make_itself(self):
         tracked = set(run("git", "ls-files", "-z", cwd=self.clone).split("\0")[:-1])
+        tracked |= {"single/dezip.c", "single/dezip.h"}
         (self.clone / "private-notes.txt").touch()
         first = self.unpack_archive(self.clone, "first")
         self.assertEqual(files_under(first), tracked)

@@ -32,7 +32,22 @@ def smoothstep(u):
 
 
 def fader_rows():
-    return [[ms, 1 - 0.75 * smoothstep((ms - 10) / 20)] for ms in range(5, 45, 5)]
+    """The knob falls by 1/8 at 5 ms, as a step, and then as a line from 10 to 25 ms."""
+    def line(ms):
+        return 1 if ms < 5 else 0.875 - 0.375 * min(max(ms - 10, 0) / 15, 1)
+
+    def cell_mean(start):
+        return sum(line(start + 1.2 * (i + 0.5) / 1200) for i in range(1200)) / 1200
+
+    def b_spline(x):
+        return sum((-1)**k * math.comb(4, k) * max(x - k, 0)**3 for k in range(5)) / 6
+
+    # The cells start with the move, and each acts from its end on.
+    means = {cell: cell_mean(5 + 1.2 * cell) for cell in range(-15, 40)}
+    return [[ms, sum(mean * weight / 64 * b_spline((ms - 5) / 1.2 - cell - 1 - k)
+                     for cell, mean in means.items()
+                     for k, weight in enumerate((5, 11, 16, 16, 11, 5)))]
+            for ms in range(5, 55, 5)]
 
 
 def camera_rows():
@@ -113,6 +128,13 @@ class Library(unittest.TestCase):
         for language, standard in (("c", "c11"), ("c++", "c++17")):
             run("cc", "-x", language, f"-std={standard}", *STRICT, "-fsyntax-only",
                 self.prefix / "include/dezip.h")
+
+    def test_each_example_prints_the_same_as_cpp(self):
+        for name in ("fader", "camera", "bars", "title"):
+            # C++ warns of the fields that an initialiser leaves at 0, where C does not.
+            compiler = ["c++", "-std=c++20", "-Wno-missing-field-initializers", "-x", "c++"]
+            self.assertIn(self.execute(self.build(compiler, EXAMPLES / f"{name}.c")),
+                          (SOURCE / "docs/library.md").read_text())
 
     def test_cpp_links_and_runs(self):
         (self.home / "program.cpp").write_text(CPP_PROGRAM)
