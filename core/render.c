@@ -66,12 +66,14 @@ dezip_render(DezipSmoother* smoother, double rate, float* out, uint32_t n_frames
 {
   Smoother* const self = smoother_of(smoother);
   const Span* const span = &self->span;
+  Motion* const motion = &self->course.motion;
 
   // Most blocks lie within one span, or at rest.
   if (n_frames - 1 < span->length - span->index && span->kind != SPAN_EXACT &&
-      rate == self->course.motion.rate) {
+      rate == motion->rate) {
     run_kernel(self, out, n_frames);
-  } else if (!motion_counts_time(&self->course.motion)) {
+  } else if (!motion_is_moving(motion) && (motion->mode != DEZIP_TRACE || rate == motion->rate)) {
+    motion->n_frames += n_frames; // A trace times its rest
     self->kernels->fill(out, n_frames, to_float(self->course.goal));
   } else {
     render_spans(self, rate, out, n_frames);

@@ -99,6 +99,7 @@ static const Method methods[] = {
   {"bank, logarithmic", step_bank, DEZIP_SMOOTHSTEP, 0, DEZIP_SCALE_LOGARITHMIC},
   {"bank, circular", step_bank, DEZIP_SMOOTHSTEP, 0, DEZIP_SCALE_CIRCULAR},
   {"bank", step_bank, DEZIP_ELASTIC, 0, 0},
+  {"bank", step_bank, DEZIP_TRACE, 0, 0},
   {"DezipSmoother", step_smoothers, DEZIP_SMOOTHSTEP, sizeof(DezipSmoother), 0},
   {"DezipSmoother", step_smoothers, DEZIP_ELASTIC, sizeof(DezipSmoother), 0},
 };

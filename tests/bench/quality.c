@@ -29,6 +29,12 @@ exponential_50_ms(double n)
 }
 
 static double
+trace_12_ms(double n)
+{
+  return closed_form(DEZIP_TRACE, n / 576.0);
+}
+
+static double
 smoo_pole(double n)
 {
   return 1.0 - pow(1.0 - 44.1 / RATE, n);
@@ -55,10 +61,11 @@ typedef struct {
 static const Peer peers[] = {
   {"control-cv, smoothstep", CONTROL_CV, smoothstep_50_ms},
   {"control-cv, exponential", CONTROL_CV, exponential_50_ms},
+  {"control-cv, trace", CONTROL_CV, trace_12_ms},
   {"one-pole", "one-pole", exponential_50_ms},
   {"si.smoo", "si.smoo", smoo_pole},
   {"x42 lowpass", LOWPASS, exponential_50_ms},
-  {"gain", GAIN, smoothstep_50_ms},
+  {"gain", GAIN, trace_12_ms},
   {"eg-amp", EG_AMP, at_once},
   {"x42 balance", BALANCE, fade_64_frames},
 };
@@ -68,7 +75,8 @@ open_peer(const Peer* peer)
 {
   Player* const player = player_new(peer->name);
   if (!strcmp(peer->name, CONTROL_CV)) {
-    player_set(player, "mode", peer->ideal == exponential_50_ms ? 1.0F : 0.0F);
+    const DezipMode glide = peer->ideal == exponential_50_ms ? DEZIP_EXPONENTIAL : DEZIP_SMOOTHSTEP;
+    player_set(player, "mode", (float)(peer->ideal == trace_12_ms ? DEZIP_TRACE : glide));
   } else if (!strcmp(peer->name, LOWPASS)) {
     const float cutoff = (float)(log(100.0) / (2.0 * M_PI * 0.05));
     player_set(player, "attack", cutoff);

@@ -13,13 +13,23 @@ from typing import Iterable, Sequence
 from chart import draw
 
 SIZES = (1, 16, 64, 256, 1024)
-MODES = ("smoothstep exponential linear slew accelerate decelerate gravity bow elastic bounce"
-         ).split()
+MODES = ("smoothstep exponential linear slew accelerate decelerate gravity bow elastic bounce "
+         "trace").split()
 SCALES = ("linear", "logarithmic", "circular")
 PEER = -1
-SMOOTHING_PEERS = ("one-pole", "si.smoo")  # Those that smooth a control into a signal
+TRACE = 10
 
-Speeds = dict[tuple[str, int, int], float]  # Nanoseconds per block, by label, mode and size
+# The cases that the page has room for, by label and mode
+ON_PAGE = [
+    ("fill", PEER), ("si.smoo", PEER), ("one-pole", PEER), ("control-cv at rest", 0),
+    ("control-cv moving", 0), ("control-cv moving", 1), ("control-cv in 50 ms steps", 9),
+    ("control-cv logarithmic", 0), ("control-cv logarithmic, 10 octaves", 9),
+    ("control-cv new goal every block", 0), ("control-cv new goal every block", TRACE),
+    ("cv noise", 0), ("cv noise", 1), ("cv noise", 4), ("cv noise", TRACE), ("control moving", 0),
+    ("eg-amp", PEER), ("x42 balance", PEER), ("gain moving", 0),
+    ("gain new goal every block", TRACE),
+]
+
 Rows = list[list[str]]
 
 
@@ -32,61 +42,9 @@ def name_of(label: str, mode: int) -> str:
     return label if mode == PEER else f"{label}, {MODES[mode]}"
 
 
-def target(case: str, aim: str, measured: float, holds: bool) -> list[str]:
-    return [case, aim, f"{measured:.2f}", "met" if holds else "**missed**"]
-
-
-def speed_targets(speeds: Speeds) -> Rows:
-    """Each row takes the slowest of its cases and modes, against the fastest of its peers."""
-    def compare(labels: Sequence[str], modes: Sequence[int], size: int,
-                peers: Sequence[str]) -> tuple[float, str]:
-        peer_time, peer = min((speeds[peer, PEER, size], peer) for peer in peers)
-        slowest = max(speeds[label, mode, size] for label in labels for mode in modes)
-        return slowest / peer_time, peer
-
-    def faster(case: str, labels: Sequence[str], modes: Sequence[int], times: float,
-               size: int = 256, peers: Sequence[str] = SMOOTHING_PEERS) -> list[str]:
-        ratio, peer = compare(labels, modes, size, peers)
-        return target(case, f"{times:g} × as fast as {peer}", 1 / ratio, 1 / ratio >= times)
-
-    def cost(case: str, labels: Sequence[str], modes: Sequence[int], times: float,
-             size: int = 256, peers: Sequence[str] = SMOOTHING_PEERS) -> list[str]:
-        ratio, peer = compare(labels, modes, size, peers)
-        return target(case, f"at most {times:g} × {peer}", ratio, ratio <= times)
-
-    basic, curves = range(4), range(4, 10)
-    moving, signals = ["control-cv moving"], ["cv sine", "cv noise"]
-    steps = [f"control-cv {case}" for case in ("in 50 ms steps", "logarithmic", "circular")]
-    control = [speeds["control moving", 0, size] for size in SIZES]
-    spread = max(control) / min(control)
-    return [
-        faster("control-cv moving, modes 0 to 3", moving, basic, 11),
-        faster("the same at 64 frames", moving, basic, 5, size=64),
-        cost("the same at 1024 frames", moving, basic, 2.5, size=1024, peers=["fill"]),
-        cost("at rest, 1024 frames", ["control-cv at rest"], [0], 1.3, size=1024, peers=["fill"]),
-        *(faster(f"control-cv, a {kind} goal every block, modes 0 to 3",
-                 [f"control-cv {kind} goal every block"], basic, 8) for kind in ("far", "new")),
-        faster("50 ms steps, modes 0 to 3, any scale", steps, basic, 1),
-        faster("50 ms steps, modes 4 to 9, any scale", steps, curves, 1),
-        faster("the same over 10 octaves", ["control-cv logarithmic, 10 octaves"], curves, 1),
-        cost("cv, sine or noise, exponential", signals, [1], 1),
-        *(cost(f"cv, sine or noise, {MODES[mode]}", signals, [mode], 3) for mode in (0, 2, 3)),
-        faster("gain, 50 ms steps", ["gain moving"], [0], 1, peers=["eg-amp"]),
-        target("control, dearest block size over cheapest", "at most 1.25", spread, spread <= 1.25),
-    ]
-
-
-def crowd_targets(crowds: Rows, many: Rows) -> Rows:
-    bank = max(float(ns) for label, mode, _, *times in many for ns in times
-               if label == "bank" and int(mode) < 4)
-    ratios = {label: float(in_crowd) / float(among_few) for label, among_few, in_crowd in crowds}
-    return [target("a value in a bank, modes 0 to 3", "at most 5 ns", bank, bank <= 5),
-            *(target(f"10,000 instances of {label}", "at most 2 × the cost among 100", ratio,
-                     ratio <= 2) for label, ratio in ratios.items())]
-
-
 def worst_blocks(rows: Rows) -> Iterable[list[str]]:
-    groups = {"modes 0 to 3, linear scale": [row for row in rows if row[1] < "4" and row[2] == "0"],
+    groups = {"modes 0 to 3, linear scale": [row for row in rows
+                                             if int(row[1]) < 4 and row[2] == "0"],
               "any": rows}
     for plugin in ("control-cv", "cv"):
         for group, members in groups.items():
@@ -125,20 +83,18 @@ def main() -> None:
                for label, mode, size, *each in rows["many"])),
         table(["smoother", "largest error", "stops at", "zipper, dB"], rows["quality"]),
         table(["worst block of 256", "µs", "found with"], worst_blocks(rows["worst"])),
-        table(["case", "target", "measured", ""],
-              speed_targets(speeds) + crowd_targets(rows["crowd"], rows["many"])),
     ]
     cases = [(label, mode) for label, mode, size in speeds if size == SIZES[0]]
-    print(times(cases), *tables, sep="\n")
+    crowds = table(["ns per block", "among 100 instances", "among 10,000"], rows["crowd"])
+    print(times(cases), *tables, crowds, sep="\n")
 
     if len(sys.argv) > 3:
-        # Of modes 4 to 9, the page has room for the cheapest kind and the dearest.
-        shown = [(label, mode) for label, mode in cases if mode not in range(5, 9)]
-        rewrite_tables(Path(sys.argv[3]), [times(shown), *tables])
+        rewrite_tables(Path(sys.argv[3]), [times(ON_PAGE), *tables])
 
     bars = [("fill", PEER), ("control-cv at rest", 0), ("control-cv moving", 0),
             ("control-cv moving", 1), ("control-cv new goal every block", 0),
-            ("control-cv logarithmic", 0), ("control-cv in 50 ms steps", 8), ("cv noise", 1),
+            ("control-cv new goal every block", TRACE), ("control-cv logarithmic", 0),
+            ("control-cv in 50 ms steps", 8), ("cv noise", 1),
             ("si.smoo", PEER), ("one-pole", PEER), ("gain moving", 0), ("eg-amp", PEER)]
     Path(sys.argv[2]).write_text(draw(
         "Nanoseconds per block of 256 frames",

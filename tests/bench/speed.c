@@ -42,17 +42,21 @@ static const Family families[] = {
   {"eg-amp", EG_AMP, STEPS, -1, -1, 0, {1.0F, 0.05F}},
   {"x42 balance", BALANCE, STEPS, -1, -1, 0, {1.0F, 0.05F}},
   {"control-cv at rest", CONTROL_CV, REST, 0, 0, 0, {1.0F, 0.05F}},
+  {"control-cv at rest", CONTROL_CV, REST, 10, 10, 0, {1.0F, 0.05F}},
   {"control-cv moving", CONTROL_CV, LONG_STEPS, 0, 3, 0, {1.0F, 0.05F}},
-  {"control-cv in 50 ms steps", CONTROL_CV, STEPS, 0, 9, 0, {1.0F, 0.05F}},
-  {"control-cv logarithmic", CONTROL_CV, STEPS, 0, 9, 1, {1.0F, 0.05F}},
+  {"control-cv in 50 ms steps", CONTROL_CV, STEPS, 0, 10, 0, {1.0F, 0.05F}},
+  {"control-cv logarithmic", CONTROL_CV, STEPS, 0, 10, 1, {1.0F, 0.05F}},
   {"control-cv logarithmic, 10 octaves", CONTROL_CV, STEPS, 4, 9, 1, {20.0F, 20000.0F}},
-  {"control-cv circular", CONTROL_CV, STEPS, 0, 9, 2, {170.0F, -150.0F}},
+  {"control-cv circular", CONTROL_CV, STEPS, 0, 10, 2, {170.0F, -150.0F}},
   {"control-cv far goal every block", CONTROL_CV, FAR_APART, 0, 3, 0, {1.0F, 0.05F}},
-  {"control-cv new goal every block", CONTROL_CV, EVERY_BLOCK, 0, 9, 0, {1.0F, 0.05F}},
+  {"control-cv new goal every block", CONTROL_CV, EVERY_BLOCK, 0, 10, 0, {1.0F, 0.05F}},
+  {"control-cv logarithmic, new goal every block", CONTROL_CV, EVERY_BLOCK, 10, 10, 1, {0}},
   {"cv at rest", CV, REST, 0, 0, 0, {1.0F, 0.05F}},
   {"cv sine", CV, SINE, 0, 4, 0, {1.0F, 0.05F}},
   {"cv noise", CV, NOISE, 0, 4, 0, {1.0F, 0.05F}},
+  {"cv noise", CV, NOISE, 10, 10, 0, {1.0F, 0.05F}},
   {"gain moving", GAIN, STEPS, 0, 0, 0, {1.0F, 0.05F}},
+  {"gain new goal every block", GAIN, EVERY_BLOCK, 10, 10, 0, {0}},
   {"control moving", CONTROL, LONG_STEPS, 0, 1, 0, {1.0F, 0.05F}},
 };
 
@@ -137,7 +141,7 @@ run_round(Case* self)
 void
 measure_speed(const char* only)
 {
-  static Case cases[COUNT(families) * 10 * COUNT(block_sizes)];
+  static Case cases[COUNT(families) * 11 * COUNT(block_sizes)];
   size_t n_cases = 0;
   make_inputs();
 

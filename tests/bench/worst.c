@@ -2,6 +2,7 @@
 
 // Searches modes, scales, times and unfriendly inputs for the slowest block of 256 frames.
 
+#include "dezip.h"
 #include "player.h"
 #include "random.h"
 
@@ -11,6 +12,7 @@ enum {
   N_FRAMES = 256,
   N_BLOCKS = 24,
   N_REPEATS = 5,
+  N_MODES = DEZIP_TRACE + 1,
 };
 
 typedef struct {
@@ -67,10 +69,10 @@ static void
 search(const char* label, const char* uri)
 {
   Player* const player = player_new(uri);
-  for (int setting = 0; setting < 10 * 3 * (int)COUNT(times_ms); ++setting) {
-    const int mode = setting % 10;
-    const int scale = setting / 10 % 3;
-    const float time_ms = times_ms[setting / 30];
+  for (int setting = 0; setting < N_MODES * 3 * (int)COUNT(times_ms); ++setting) {
+    const int mode = setting % N_MODES;
+    const int scale = setting / N_MODES % 3;
+    const float time_ms = times_ms[setting / N_MODES / 3];
     player_set(player, "mode", (float)mode);
     player_set(player, "scale", (float)scale);
     player_set(player, "time", time_ms);
