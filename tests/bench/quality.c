@@ -141,9 +141,61 @@ zipper_of(const Peer* peer)
   return zipper_measure(sound, ZIPPER_N_FRAMES);
 }
 
+typedef enum {
+  SINE,
+  RAMPS,
+  SINE_IN_7_BITS,
+} Lane;
+
+static double
+lane_db(Lane lane, uint32_t frame)
+{
+  const double share =
+    lane == RAMPS ? fabs(frame % 24000 / 12000.0 - 1.0) : zipper_sweep(frame, 0.0, 1.0);
+  return 24.0 * (lane == SINE_IN_7_BITS ? round(share * 127.0) / 127.0 : share) - 24.0;
+}
+
+/// Traces a lane that a host sends once in each block. Returns the zipper figure.
+static double
+trace_lane(Lane lane, uint32_t block, float* gains_db)
+{
+  static float sound[ZIPPER_N_FRAMES];
+  DezipSmoother smoother;
+  dezip_init(&smoother, (DezipSettings){.mode = DEZIP_TRACE, .time = fmax(0.05, block / RATE)});
+  zipper_tone(sound, ZIPPER_N_FRAMES);
+  for (uint32_t i = 0; i < ZIPPER_N_FRAMES; ++i) {
+    dezip_set_goal(&smoother, lane_db(lane, i - i % block));
+    dezip_render(&smoother, RATE, &gains_db[i], 1);
+    sound[i] *= powf(10.0F, gains_db[i] / 20.0F);
+  }
+  return zipper_measure(sound, ZIPPER_N_FRAMES);
+}
+
+static void
+measure_trace(uint32_t block)
+{
+  static float gains_db[ZIPPER_N_FRAMES];
+  const double ramps = trace_lane(RAMPS, block, gains_db);
+  const double coarse = trace_lane(SINE_IN_7_BITS, block, gains_db);
+  const double sine = trace_lane(SINE, block, gains_db);
+
+  // Over whole periods, the phase at 2 Hz is the shift that fits best.
+  double in_phase = 0.0;
+  double behind = 0.0;
+  for (uint32_t i = ZIPPER_N_DROPPED; i < ZIPPER_N_FRAMES; ++i) {
+    in_phase += (double)gains_db[i] * sin(4.0 * M_PI * i / RATE);
+    behind -= (double)gains_db[i] * cos(4.0 * M_PI * i / RATE);
+  }
+  const double late = atan2(behind, in_phase) / (4.0 * M_PI) - (block - 1) / 2.0 / RATE;
+  printf("trace\t%u\t%.1f\t%.1f\t%.1f\t%.1f\n", block, sine, ramps, coarse, 1000.0 * late);
+}
+
 void
 measure_quality(void)
 {
+  for (uint32_t block = 64; block <= 4096; block *= 4) {
+    measure_trace(block);
+  }
   for (const Peer* peer = peers; peer < peers + COUNT(peers); ++peer) {
     float end = 0.0F;
     const double error = step_error(peer, &end);

@@ -25,6 +25,7 @@ ON_PAGE = [
     ("control-cv moving", 0), ("control-cv moving", 1), ("control-cv in 50 ms steps", 9),
     ("control-cv logarithmic", 0), ("control-cv logarithmic, 10 octaves", 9),
     ("control-cv new goal every block", 0), ("control-cv new goal every block", TRACE),
+    ("control-cv logarithmic, new goal every block", TRACE),
     ("cv noise", 0), ("cv noise", 1), ("cv noise", 4), ("cv noise", TRACE), ("control moving", 0),
     ("eg-amp", PEER), ("x42 balance", PEER), ("gain moving", 0),
     ("gain new goal every block", TRACE),
@@ -82,6 +83,8 @@ def main() -> None:
               ([name_of(label, int(mode)), size, *(f"{float(ns):.1f}" for ns in each)]
                for label, mode, size, *each in rows["many"])),
         table(["smoother", "largest error", "stops at", "zipper, dB"], rows["quality"]),
+        table(["frames in a block", "sine, dB", "straight ramps", "the sine in 7 bits", "late, ms"],
+              rows["trace"]),
         table(["worst block of 256", "µs", "found with"], worst_blocks(rows["worst"])),
     ]
     cases = [(label, mode) for label, mode, size in speeds if size == SIZES[0]]

@@ -112,7 +112,8 @@ draw_time_lines(cairo_t* cr, const Axes* axes)
 
     const double x = x_of(axes, i * tick);
     pen_rule(cr, (Rect){x, area.y - 4.0, 0.0, area.height + 8.0}, COLOUR_GRID);
-    pen_text(cr, (Rect){x - 22.0, area.y + area.height + 9.0, 44.0, 12.0},
+    const double centre = i > 0 ? fmin(x, area.x + area.width - 8.0) : x; // Clear of the frame
+    pen_text(cr, (Rect){centre - 22.0, area.y + area.height + 9.0, 44.0, 12.0},
              (TextStyle){axis_size, COLOUR_FAINT, ALIGN_CENTRE, false}, text);
   }
 }
