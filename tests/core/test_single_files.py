@@ -7,6 +7,7 @@ import unittest
 from project import BUILD, SOURCE, exported_symbols, run, scratch
 
 COMPILERS = [name for name in ("gcc", "clang") if shutil.which(name)]
+IS_FULL = os.environ.get("DEZIP_FULL") == "1"
 STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Werror"]
 EXAMPLES = SOURCE / "docs/examples"
 TESTS = SOURCE / "tests"
@@ -29,7 +30,7 @@ class SingleFiles(unittest.TestCase):
         self.run_here("cc", "-c", "-I.", f"-I{TESTS / 'support'}", f"-I{TESTS / 'core'}", *sources)
         for core in objects:
             self.run_here("cc", *(f"{source.stem}.o" for source in sources), core, *check, "-lm")
-            sample = {} if os.environ.get("DEZIP_FULL") == "1" else {"DEZIP_SAMPLE": 1}
+            sample = {} if IS_FULL else {"DEZIP_SAMPLE": 1}
             self.assertRegex(self.run_here("./a.out", env=sample), r"100%: Checks: [1-9]")
 
     def test_they_compile_with_no_flags_and_pass_the_laws(self):
@@ -41,22 +42,24 @@ class SingleFiles(unittest.TestCase):
 
     def test_an_optimiser_fuses_nothing(self):
         """A bank gives the same bits in vectors as one value at a time only if nothing is fused."""
-        for compiler in COMPILERS:
+        compilers = COMPILERS if IS_FULL else COMPILERS[:1]
+        for compiler in compilers:
             self.run_here(compiler, "-O2", "-c", "dezip.c", "-o", f"{compiler}.o")
-        self.check_with([f"{compiler}.o" for compiler in COMPILERS], [TESTS / "core/test_bank.c"])
+        self.check_with([f"{compiler}.o" for compiler in compilers], [TESTS / "core/test_bank.c"])
 
     @unittest.skipUnless((BUILD / "dezip").exists(), "needs the dezip command")
     def test_the_manuals_plugin_exports_only_its_descriptor_and_is_smooth(self):
         shutil.copy(EXAMPLES / "filter.c", self.folder)
-        shutil.copytree(EXAMPLES / "filter.lv2", self.folder / "filter.lv2")
+        shutil.copytree(EXAMPLES / "lv2", self.folder / "lv2")
         manual = (SOURCE / "docs/library.md").read_text()
         self.run_here(*re.search(r"^    (cc .*filter\.so)$", manual, re.M)[1].split())
-        self.assertEqual(exported_symbols(self.folder / "filter.lv2/filter.so"), {"lv2_descriptor"})
+        self.assertEqual(exported_symbols(self.folder / "lv2/filter.lv2/filter.so"),
+                         {"lv2_descriptor"})
 
         report = self.run_here(BUILD / "dezip", "check", "urn:example:filter",
-                               env={"LV2_PATH": self.folder, "HOME": self.folder})
+                               env={"LV2_PATH": self.folder / "lv2", "HOME": self.folder})
         for control in ("cutoff", "gain"):
-            self.assertRegex(report, rf"(?m)^\W*{control}\b.*\bsmooth$")
+            self.assertRegex(report, rf"(?m)^ *{control} +smooth\b")
 
     def test_the_manuals_plugin_is_cpp_too(self):
         self.run_here("c++", "-std=c++20", *STRICT, "-Wno-missing-field-initializers", "-I.",

@@ -64,6 +64,11 @@ PROLOGUE = f"""
 {HAS_VISIBILITY}
 #  pragma GCC visibility push(hidden)
 #endif
+
+// Each copy of a header has all of its functions, needed or not.
+#ifdef __GNUC__
+#  pragma GCC diagnostic ignored "-Wunused-function"
+#endif
 """
 
 EPILOGUE = f"""
