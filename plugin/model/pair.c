@@ -5,6 +5,7 @@
 #include "model/plugin.h"
 #include "model/record.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,21 +18,68 @@ enum {
   MAX_PATH_SIZE = 4096,
 };
 
-static bool
-is_same_limit(float a, float b)
-{
-  return a == b || (isnan(a) && isnan(b));
-}
+/// What a host or the twin would get wrong if two descriptions of a port disagreed. It has no
+/// padding.
+typedef struct {
+  uint32_t type, is_input, flags, minimum_size;
+  float minimum, maximum;
+} Traits;
 
-/// Compares what a host or the twin would get wrong if the two descriptions disagreed.
-static bool
-is_same_port(const Port* a, const Port* b)
+static Traits
+traits_of(const Port* port)
 {
   const unsigned flags = PORT_OPTIONAL | PORT_SAMPLE_RATE | PORT_TOGGLED | PORT_INTEGER |
                          PORT_ENUMERATION | PORT_TRIGGER;
-  return !strcmp(a->symbol, b->symbol) && a->type == b->type && a->is_input == b->is_input &&
-         !((a->flags ^ b->flags) & flags) && is_same_limit(a->minimum, b->minimum) &&
-         is_same_limit(a->maximum, b->maximum) && a->minimum_size == b->minimum_size;
+  return (Traits){port->type,
+                  port->is_input,
+                  port->flags & flags,
+                  port->minimum_size,
+                  isnan(port->minimum) ? -INFINITY : port->minimum,
+                  isnan(port->maximum) ? INFINITY : port->maximum};
+}
+
+static bool
+is_same_port(const Port* first, const Port* second)
+{
+  const Traits a = traits_of(first);
+  const Traits b = traits_of(second);
+  return !strcmp(first->symbol, second->symbol) && a.type == b.type && a.is_input == b.is_input &&
+         a.flags == b.flags && a.minimum_size == b.minimum_size && a.minimum == b.minimum &&
+         a.maximum == b.maximum;
+}
+
+/// Continues a 64-bit FNV-1a hash.
+static uint64_t
+hash_bytes(uint64_t hash, const void* bytes, size_t size)
+{
+  for (size_t i = 0; i < size; ++i) {
+    hash = (hash ^ ((const unsigned char*)bytes)[i]) * 0x100000001B3U;
+  }
+  return hash;
+}
+
+Fit
+pair_fit_of(const Plugin* original)
+{
+  // The features come in no order, so their hashes are added up.
+  uint64_t hash = 0;
+  LilvNodes* const features = lilv_plugin_get_required_features(original->lilv);
+  LILV_FOREACH(nodes, i, features)
+  {
+    const char* const uri = lilv_node_as_string(lilv_nodes_get(features, i));
+    hash += hash_bytes(0, uri, strlen(uri));
+  }
+  lilv_nodes_free(features);
+
+  for (const Port* port = original->ports; port < original->ports + original->n_ports; ++port) {
+    const Traits traits = traits_of(port);
+    hash = hash_bytes(hash, port->symbol, strlen(port->symbol) + 1);
+    hash = hash_bytes(hash, &traits, sizeof(traits));
+  }
+
+  Fit fit;
+  snprintf(fit.text, sizeof(fit.text), "%016" PRIx64, hash);
+  return fit;
 }
 
 static bool
@@ -66,20 +114,43 @@ requires_more(const Plugin* twin, const Plugin* original)
   return more;
 }
 
-const char*
-pair_check(TwinPair* pair)
+static bool
+look_up_original(TwinPair* pair)
 {
   LilvWorld* const world = pair->original_world;
   const char* const uri = record_original_uri(lilv_node_as_uri(lilv_plugin_get_uri(pair->twin)));
   LilvNode* const node = world ? lilv_new_uri(world, uri) : NULL;
   pair->original = node ? lilv_plugins_get_by_uri(lilv_world_get_all_plugins(world), node) : NULL;
   lilv_node_free(node);
-  if (!pair->original) {
+  return pair->original;
+}
+
+/// Whether the original fits by the record's word, which spares reading the twin's description.
+static bool
+has_recorded_fit(TwinPair* pair)
+{
+  LilvNode* const property = lilv_new_uri(pair->world, RECORD_FIT);
+  LilvNode* const fit =
+    lilv_world_get(pair->world, lilv_plugin_get_uri(pair->twin), property, NULL);
+  Plugin* const original =
+    fit && look_up_original(pair) ? plugin_new(pair->original_world, pair->original) : NULL;
+  const bool has = original && !strcmp(lilv_node_as_string(fit), pair_fit_of(original).text);
+  pair->n_shared = has ? original->n_ports : 0;
+  plugin_free(original);
+  lilv_node_free(fit);
+  lilv_node_free(property);
+  return has;
+}
+
+const char*
+pair_check(TwinPair* pair)
+{
+  if (!look_up_original(pair)) {
     return "is no longer installed";
   }
 
   Plugin* const twin = plugin_new(pair->world, pair->twin);
-  Plugin* const original = plugin_new(world, pair->original);
+  Plugin* const original = plugin_new(pair->original_world, pair->original);
   const char* fault = NULL;
   if (!twin || !original) {
     fault = "cannot be read for lack of memory";
@@ -279,7 +350,7 @@ pair_find_original(TwinPair* pair)
 
   // A fault of an original that is there says more than that the next place has none.
   const char* (*const fallbacks[])(TwinPair*) = {pair_find_recorded, pair_find_installed};
-  const char* fault = pair_check(pair);
+  const char* fault = has_recorded_fit(pair) ? NULL : pair_check(pair);
   for (size_t i = 0; fault && i < 2; ++i) {
     const char* const next = fallbacks[i](pair);
     fault = pair->original ? next : fault;

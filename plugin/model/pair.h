@@ -9,6 +9,8 @@
 #ifndef DEZIP_MODEL_PAIR_H
 #define DEZIP_MODEL_PAIR_H
 
+#include "model/plugin.h"
+
 #include <lilv/lilv.h>
 
 #include <stdbool.h>
@@ -20,6 +22,17 @@ typedef struct {
   LilvWorld* original_world;  ///< Apart, since another copy of the twin would mix its record in
   uint32_t n_shared;          ///< How many ports the two start with in common, once it is found
 } TwinPair;
+
+/// The property of a twin's record that holds the Fit of its original, as that was when wrapped.
+#define RECORD_FIT "urn:dezip:record#fit"
+
+/// A hash, in hexadecimal, of all that pair_check() compares.
+typedef struct {
+  char text[17];
+} Fit;
+
+Fit
+pair_fit_of(const Plugin* original);
 
 /// Reads the twin's manifest. Call pair_close() whether or not this succeeds.
 bool

@@ -18,6 +18,7 @@
 #include <lv2/core/lv2.h>
 
 #include <stdlib.h>
+#include <string.h>
 
 static void
 rename_plugin(Graph* graph, const SordNode* plugin)
@@ -60,6 +61,8 @@ fill_manifest(Description* self, const Plugin* original, const TwinRecord* recor
 
   g_autofree char* digest = digest_of(&self->data, original->uri, NULL);
   graph_add(graph, plugin, RECORD_DIGEST, graph_literal(graph, digest, NULL, NULL));
+  graph_add(graph, plugin, RECORD_FIT,
+            graph_literal(graph, pair_fit_of(original).text, NULL, NULL));
 }
 
 bool
@@ -108,18 +111,24 @@ description_write_manifest(Description* description, FILE* file)
   turtle_write(file, graph, subjects, HERE, is_twins_uri);
 }
 
+static void
+declare_property(Graph* graph, GPtrArray* subjects, const char* uri)
+{
+  const SordNode* const property = graph_uri(graph, uri);
+  const SordNode* const label = graph_literal(graph, uri + strlen(RECORD_PREFIX), NULL, NULL);
+  graph_add(graph, property, RDF_TYPE, graph_uri(graph, LILV_NS_RDF "Property"));
+  graph_add(graph, property, LILV_NS_RDFS "label", label);
+  nodes_add(subjects, property);
+}
+
 void
 description_write_plugin(Description* description, FILE* file)
 {
   g_autoptr(GPtrArray) subjects = g_ptr_array_new();
   nodes_add(subjects, description->plugin);
   write_record_properties(&description->data, subjects);
-
-  Graph* const graph = &description->data;
-  const SordNode* const digest = graph_uri(graph, RECORD_DIGEST);
-  graph_add(graph, digest, RDF_TYPE, graph_uri(graph, LILV_NS_RDF "Property"));
-  graph_add(graph, digest, LILV_NS_RDFS "label", graph_literal(graph, "digest", NULL, NULL));
-  nodes_add(subjects, digest);
+  declare_property(&description->data, subjects, RECORD_DIGEST);
+  declare_property(&description->data, subjects, RECORD_FIT);
   turtle_write(file, &description->data, subjects, HERE, is_twins_uri);
 }
 

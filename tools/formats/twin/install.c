@@ -76,7 +76,7 @@ verify(const Installation* job)
 {
   TwinPair pair = {0};
   const bool fits =
-    pair_open(&pair, job->fresh) && (!pair_find_recorded(&pair) || !pair_find_original(&pair));
+    pair_open(&pair, job->fresh) && (!pair_find_recorded(&pair) || !pair_find_installed(&pair));
   pair_close(&pair);
   return fits || report_error("cannot write %s: the original's description is not all in "
                               "Turtle files that can be copied",
