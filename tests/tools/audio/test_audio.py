@@ -9,9 +9,9 @@ import struct
 import unittest
 from pathlib import Path
 
+from audio import UNITY, AudioTest
 import aiff
 import wav
-from audio import UNITY, AudioTest
 from command import ENVIRONMENT, RATE, CommandTest
 
 UNKNOWN_SIZE = 0xFFFFFFFF

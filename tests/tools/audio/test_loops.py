@@ -1,9 +1,9 @@
 """A sampler's tuning and loops mean the same in the new container, or a warning names them."""
 import struct
 
+from audio import AudioTest
 import aiff
 import wav
-from audio import AudioTest
 
 FORWARD, BACK_AND_FORTH = 1, 2
 NO_LOOP = (0, 0, 0)

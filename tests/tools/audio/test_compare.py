@@ -4,8 +4,9 @@ import random
 import re
 from xml.etree import ElementTree
 
+from audio import AudioTest
 import wav
-from command import RATE, CommandTest, smoothstep
+from command import RATE, smoothstep
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -38,7 +39,7 @@ def clicked(samples, seconds, height):
     return samples[:at] + [samples[at] + height] + samples[at + 1:]
 
 
-class Compare(CommandTest):
+class Compare(AudioTest):
     def compare(self, old, new, *options, rates=(RATE, RATE), **expected):
         """Takes one channel or a tuple of them, and returns each difference's times and words."""
         for name, sound, rate in zip(("old.wav", "new.wav"), (old, new), rates):

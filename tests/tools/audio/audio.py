@@ -1,5 +1,13 @@
-"""Converts audio files with dezip apply, which leaves their sound as it is."""
-from command import CommandTest
+"""Converts audio files with dezip apply, which leaves their sound as it is.
+
+Import this first: it puts the helpers of tests/tools on the path.
+"""
+import sys
+from pathlib import Path
+
+sys.path.append(str(Path(__file__).parents[1]))
+
+from command import CommandTest  # noqa: E402
 
 UNITY = "--set=gain=0"
 

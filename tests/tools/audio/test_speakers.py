@@ -4,8 +4,8 @@ import ctypes.util
 import math
 import struct
 
-import wav
 from audio import UNITY, AudioTest
+import wav
 from command import RATE
 
 N_FRAMES = 4800

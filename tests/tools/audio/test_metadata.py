@@ -1,8 +1,8 @@
 """Timecode, cue points, tags and pictures come through, or a warning names them."""
 import struct
 
-import wav
 from audio import UNITY, AudioTest
+import wav
 from command import RATE
 
 SILENCE = wav.encode([[0] * 9600], RATE, wav.PCM, 16)
