@@ -27,7 +27,7 @@ note_starts(const Filter* filter, uint32_t channels)
   return false;
 }
 
-/// Whether a key or a pedal holds a note from before this frame, on any of a set of channels.
+/// Whether a key or the pedal holds a note from before this frame, on any of a set of channels.
 static bool
 older_note_sounds(const Filter* filter, uint32_t channels)
 {
@@ -37,8 +37,7 @@ older_note_sounds(const Filter* filter, uint32_t channels)
       notes->after_note_on == filter->glides.now + 1
         ? (notes->keys[0] & ~notes->new_keys[0]) || (notes->keys[1] & ~notes->new_keys[1])
         : has_keys(notes);
-    if (has_channel(channels, channel) &&
-        (has_older_keys || notes->pedals.sustain_holds || notes->pedals.sostenuto_holds)) {
+    if (has_channel(channels, channel) && (has_older_keys || notes->pedal == PEDAL_HOLDS)) {
       return true;
     }
   }
@@ -157,23 +156,25 @@ notes_read_note(Filter* filter, const uint8_t* message)
     notes->keys[key / 64] |= bit;
     notes->new_keys[key / 64] |= bit;
   } else {
-    notes->pedals.sustain_holds |= notes->pedals.is_sustain_down && notes->keys[key / 64] & bit;
+    if (notes->pedal == PEDAL_DOWN && notes->keys[key / 64] & bit) {
+      notes->pedal = PEDAL_HOLDS;
+    }
     notes->keys[key / 64] &= ~bit;
   }
   prepare_new_note(filter, channel);
 }
 
 static void
-release_keys(Filter* filter, uint32_t channels, bool ignores_pedals)
+release_keys(Filter* filter, uint32_t channels, bool ignores_pedal)
 {
   notes_finish_members(filter, channels);
   for (int channel = 0; channels >> channel; ++channel) {
     Notes* const notes = &filter->channels[channel].notes;
     if (has_channel(channels, channel)) {
       finish_glides(filter, channel, INDEX_FIRST_KEY, N_KEYS);
-      notes->pedals.sustain_holds |= notes->pedals.is_sustain_down && has_keys(notes);
-      notes->pedals.sustain_holds &= !ignores_pedals;
-      notes->pedals.sostenuto_holds &= !ignores_pedals;
+      if (notes->pedal != PEDAL_UP && (has_keys(notes) || ignores_pedal)) {
+        notes->pedal = ignores_pedal ? PEDAL_DOWN : PEDAL_HOLDS;
+      }
       memset(notes->keys, 0, sizeof(notes->keys));
     }
   }
@@ -184,20 +185,13 @@ notes_read_command(Filter* filter, const uint8_t* message)
 {
   const int channel = message[0] % N_CHANNELS;
   const int number = message[1];
-  const bool is_reset = number == LV2_MIDI_CTL_RESET_CONTROLLERS;
-  const bool is_down = message[2] >= 64 && !is_reset;
   Notes* const notes = &filter->channels[channel].notes;
 
-  if (number == LV2_MIDI_CTL_SUSTAIN || is_reset) {
-    notes->pedals.is_sustain_down = is_down;
-    notes->pedals.sustain_holds &= is_down;
-  }
-  if ((number == LV2_MIDI_CTL_SOSTENUTO || is_reset) &&
-      is_down != notes->pedals.is_sostenuto_down) {
-    notes->pedals.is_sostenuto_down = is_down;
-    notes->pedals.sostenuto_holds = is_down && has_keys(notes);
-  }
-  if (number == LV2_MIDI_CTL_ALL_SOUNDS_OFF || number >= LV2_MIDI_CTL_ALL_NOTES_OFF) {
+  if (number == LV2_MIDI_CTL_SUSTAIN && message[2] >= 64) {
+    notes->pedal = notes->pedal == PEDAL_UP ? PEDAL_DOWN : notes->pedal;
+  } else if (number == LV2_MIDI_CTL_SUSTAIN || number == LV2_MIDI_CTL_RESET_CONTROLLERS) {
+    notes->pedal = PEDAL_UP;
+  } else if (number == LV2_MIDI_CTL_ALL_SOUNDS_OFF || number >= LV2_MIDI_CTL_ALL_NOTES_OFF) {
     release_keys(filter, filter_members_of(filter, channel) | 1U << channel,
                  number == LV2_MIDI_CTL_ALL_SOUNDS_OFF);
   }

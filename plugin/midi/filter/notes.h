@@ -14,7 +14,7 @@
 void
 notes_read_note(Filter* filter, const uint8_t* message);
 
-/// Follows a pedal or a channel mode message, and ignores any other control change.
+/// Follows the sustain pedal or a channel mode message, and ignores any other control change.
 void
 notes_read_command(Filter* filter, const uint8_t* message);
 

@@ -84,7 +84,7 @@ reset_channels(Filter* filter, uint32_t channels, ResetEffect effect)
       reset_glide(filter, glide_index(channel, i), effect);
     }
     if (has_channel(channels, channel)) {
-      filter->channels[channel].notes.pedals = (Pedals){0};
+      filter->channels[channel].notes.pedal = PEDAL_UP;
     }
   }
 }

@@ -35,16 +35,18 @@ typedef struct {
   PairState state;
 } Pair;
 
-typedef struct {
-  bool is_sustain_down, is_sostenuto_down;
-  bool sustain_holds, sostenuto_holds; ///< The pedal keeps a note sounding
-} Pedals;
+/// The sustain pedal. Many receivers have no sostenuto, so no note is taken to be held by that.
+typedef enum {
+  PEDAL_UP,
+  PEDAL_DOWN,
+  PEDAL_HOLDS, ///< It is down, and keeps a released note sounding
+} Pedal;
 
 typedef struct {
   uint64_t keys[N_KEYS / 64];     ///< A bit for each key that is held
   uint64_t new_keys[N_KEYS / 64]; ///< Those that were struck on the frame of the last note-on
   uint64_t after_note_on;         ///< The frame after that one, or 0 before any note
-  Pedals pedals;
+  Pedal pedal;
 } Notes;
 
 typedef struct {

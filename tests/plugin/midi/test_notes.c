@@ -71,11 +71,10 @@ static const struct {
   {{{NOTE_ON, 50, 0}}, false},
   {{{CC, 123, 0}}, false},
   {{{CC, 64, 127}, {NOTE_OFF, 50, 0}}, true},
-  {{{CC, 66, 127}, {NOTE_OFF, 50, 0}}, true},
+  {{{CC, 66, 127}, {NOTE_OFF, 50, 0}}, false},
   {{{CC, 64, 127}, {CC, 123, 0}}, true},
   {{{CC, 64, 127}, {CC, 120, 0}}, false},
   {{{NOTE_OFF, 50, 0}, {CC, 64, 127}}, false},
-  {{{NOTE_OFF, 50, 0}, {CC, 66, 127}}, false},
   {{{CC, 64, 127}, {NOTE_OFF, 50, 0}, {CC, 64, 63}}, false},
   {{{CC, 64, 127}, {NOTE_OFF, 50, 0}, {CC, 121, 0}}, false},
 };

@@ -161,10 +161,10 @@ START_TEST(a_pair_with_its_low_half_first_glides_as_one_value)
 }
 END_TEST
 
-START_TEST(without_fine_an_lsb_still_outlasts_the_glide_of_its_msb)
+START_TEST(a_late_lsb_still_outlasts_the_glide_of_its_msb)
 {
-  SEND(cc_event(0, 0, 16, 45), cc_event(0, 0, 48, 60), cc_event(960, 0, 16, 90),
-       cc_event(960, 0, 48, 60));
+  SEND(cc_event(0, 0, 16, 45), cc_event(900, 0, 48, 60), cc_event(960, 0, 16, 90),
+       cc_event(1920, 0, 48, 60));
   session_run_to(s, 9600, 64);
   ck_assert_int_eq(pair_after(s->out.count), 90 * 128 + 60);
 }
@@ -209,5 +209,5 @@ add_tests(TCase* tests)
   tcase_add_test(tests, ranges_are_left_out_in_either_order);
   tcase_add_loop_test(tests, a_low_half_that_comes_first_is_kept_if_the_user_says_so, 0, 2);
   tcase_add_test(tests, a_pair_with_its_low_half_first_glides_as_one_value);
-  tcase_add_test(tests, without_fine_an_lsb_still_outlasts_the_glide_of_its_msb);
+  tcase_add_test(tests, a_late_lsb_still_outlasts_the_glide_of_its_msb);
 }

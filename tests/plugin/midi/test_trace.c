@@ -22,7 +22,7 @@ assert_ramp(const Session* session, int gap)
        ++event) {
     held = receive(held, event, true);
     const bool is_whole = event->bytes[0] == BEND || event->bytes[1] >= 32;
-    if (is_whole && event->frame > 6 * gap && event->frame < (int64_t)N_GAPS * gap) {
+    if (is_whole && event->frame > 6 * (int64_t)gap && event->frame < (int64_t)N_GAPS * gap) {
       const double expected = (double)(event->frame + 1 - gap - HALF_WINDOW) * RISE / gap;
       ck_assert_double_eq_tol(held, expected, 2.0);
       ++n_checked;
