@@ -3,7 +3,6 @@
 #include "commands/smooth/writers.h"
 
 #include "formats/svg/plot.h"
-#include "support/memory.h"
 #include "support/report.h"
 
 #include <lv2/midi/midi.h>
@@ -69,45 +68,39 @@ value_after(int held, const SongEvent* event, bool is_pair, bool keeps_lsb)
   return bytes[1] >= 32 ? held - held % 128 + data : data * 128 + (keeps_lsb ? held % 128 : 0);
 }
 
+/// Draws either the input or the output of all panels.
+typedef struct {
+  const SmoothedSong* result;
+  const GArray* ids;
+  PlotPanel* panels;
+  bool is_output;
+} Tracer;
+
 /// Traces a value as steps. Messages at one time, such as the halves of a pair, make one step.
 static void
-trace_value(Trace* trace, const SmoothedSong* result, const Song* song, uint32_t id)
+trace_event(void* state, const SongEvent* event)
 {
-  const bool keeps_lsb = result->options->lsb_first && song == result->song;
-
-  int value = 0;
-  for (const SongEvent* event = song->events; event < song->events + song->n_events; ++event) {
-    if (value_id(result, event) == id) {
-      const double seconds = song_seconds_at(song, event->tick);
-      const Vertex* const last = trace->n_vertices ? &trace->vertices[trace->n_vertices - 1] : NULL;
-      if (last && last->x >= seconds) {
-        --trace->n_vertices;
-      } else if (last) {
-        trace_add(trace, seconds, value);
-      }
-      value = value_after(value, event, value_is_pair(result, id), keeps_lsb);
-      trace_add(trace, seconds, value);
-    }
-  }
-}
-
-/// Reads the result back from its file, so that the plot shows what a player would get.
-static bool
-read_back(Song* song, const SmoothedSong* result)
-{
-  char* file = NULL;
-  size_t size = 0;
-  FILE* const stream = open_memstream(&file, &size);
-  if (stream) {
-    song_write(result->song, result->events, stream);
-  }
-  if (!stream || (ferror(stream) | fclose(stream))) {
-    memory_fail();
+  const Tracer* const tracer = state;
+  const SmoothedSong* const result = tracer->result;
+  const uint32_t id = value_id(result, event);
+  const uint32_t* const ids = (void*)tracer->ids->data;
+  const uint32_t* const found = bsearch(&id, ids, tracer->ids->len, sizeof(id), compare_ids);
+  if (!found) {
+    return;
   }
 
-  const bool ok = song_parse(song, (const uint8_t*)file, (uint32_t)size, NULL);
-  free(file);
-  return ok;
+  PlotPanel* const panel = &tracer->panels[found - ids];
+  Trace* const trace = tracer->is_output ? &panel->output : &panel->input;
+  const double seconds = song_seconds_at(result->song, event->tick);
+  const Vertex last = trace->n_vertices ? trace->vertices[trace->n_vertices - 1] : (Vertex){0};
+  if (trace->n_vertices && last.x >= seconds) {
+    --trace->n_vertices;
+  } else if (trace->n_vertices) {
+    trace_add(trace, seconds, last.y);
+  }
+
+  const bool keeps_lsb = result->options->lsb_first && !tracer->is_output;
+  trace_add(trace, seconds, value_after((int)last.y, event, value_is_pair(result, id), keeps_lsb));
 }
 
 bool
@@ -125,23 +118,26 @@ plot_song(const SmoothedSong* result, const char* caption, const Output* output)
                         n_panels, MAX_PANELS);
   }
 
-  Song smoothed;
-  if (!read_back(&smoothed, result)) {
+  PlotPanel panels[MAX_PANELS] = {0};
+  for (size_t i = 0; i < result->song->n_events; ++i) {
+    trace_event(&(Tracer){result, array, panels, false}, &result->song->events[i]);
+  }
+  if (!smoothed_song_replay(result, trace_event, &(Tracer){result, array, panels, true})) {
+    for (size_t i = 0; i < n_panels; ++i) {
+      trace_clear(&panels[i].input);
+      trace_clear(&panels[i].output);
+    }
     return false;
   }
 
-  PlotPanel panels[MAX_PANELS] = {0};
   double seconds = 0.001;
   for (size_t i = 0; i < n_panels; ++i) {
     panels[i].title = title_of(ids[i], ids[0] >> 16U != ids[n_panels - 1] >> 16U);
-    trace_value(&panels[i].input, result, result->song, ids[i]);
-    trace_value(&panels[i].output, result, &smoothed, ids[i]);
     g_assert(panels[i].input.vertices && panels[i].output.vertices); // A first value always passes
     seconds =
       fmax(seconds, fmax(trace_settled(&panels[i].input), trace_settled(&panels[i].output)));
     seconds = fmax(seconds, panels[i].input.vertices[0].x);
   }
-  song_clear(&smoothed);
 
   plot_write(&(Plot){caption, panels, n_panels, 1, seconds}, output->stream);
   return true;

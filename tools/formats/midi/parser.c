@@ -12,7 +12,7 @@ enum {
 void
 parser_warn(Parser* parser, uint32_t offset, const char* format, ...)
 {
-  if (!parser->name || ++parser->n_warnings > MAX_WARNINGS) {
+  if (++parser->n_warnings > MAX_WARNINGS) {
     return;
   }
 

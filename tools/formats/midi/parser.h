@@ -20,7 +20,7 @@ enum {
 };
 
 typedef struct {
-  const char* name; ///< For messages, or NULL for no warnings
+  const char* name; ///< For messages
   const uint8_t* file;
   uint32_t size;
   uint32_t at;  ///< The offset of the next byte to read

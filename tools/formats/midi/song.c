@@ -110,8 +110,8 @@ compare_ticks(const void* first, const void* second)
   return (a->tick > b->tick) - (a->tick < b->tick);
 }
 
-bool
-song_parse(Song* song, const uint8_t* file, uint32_t size, const char* name)
+static bool
+parse(Song* song, const uint8_t* file, uint32_t size, const char* name)
 {
   *song = (Song){.pool = g_byte_array_new(), .frame = g_byte_array_new()};
   Parser parser = {.name = name,
@@ -144,7 +144,7 @@ song_load(Song* song, const char* path)
   const char* const name = strcmp(path, "-") ? path : "<stdin>";
   g_autoptr(GByteArray) file = g_byte_array_new();
   *song = (Song){0};
-  return read_file(file, path, name) && song_parse(song, file->data, file->len, name);
+  return read_file(file, path, name) && parse(song, file->data, file->len, name);
 }
 
 void

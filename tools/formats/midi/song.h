@@ -72,10 +72,6 @@ song_is_midi(const char* path);
 bool
 song_load(Song* song, const char* path);
 
-/// Does the same for a file in memory. With no `name` for its messages, it gives no warning.
-bool
-song_parse(Song* song, const uint8_t* file, uint32_t size, const char* name);
-
 void
 song_clear(Song* song);
 

@@ -49,8 +49,8 @@ Route*
 routes_new(const Song* song, bool separate_tracks)
 {
   Route* const routes = g_new0(Route, song->n_tracks);
-  g_autofree int* devices = find_devices(song, routes);
-  g_autofree uint16_t* kept_channels = find_kept_channels(song, devices);
+  int* const devices = find_devices(song, routes);
+  uint16_t* const kept_channels = find_kept_channels(song, devices);
 
   for (size_t t = 0; t < song->n_tracks; ++t) {
     size_t first = separate_tracks ? t : 0;
@@ -66,6 +66,8 @@ routes_new(const Song* song, bool separate_tracks)
                      t + 1);
     }
   }
+  g_free(devices);
+  g_free(kept_channels);
 
   for (uint32_t i = 0; i < song->n_events; ++i) {
     const int group = routes[song->events[i].track].group;

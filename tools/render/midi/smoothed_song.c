@@ -21,11 +21,19 @@ enum {
 /// The plugin's own: an LSB this soon after its MSB makes the two a pair.
 static const double pair_gap_seconds = 0.012;
 
+/// One playing of the whole song.
+typedef struct {
+  EventSink sink;
+  void* state;
+  size_t n_made;     ///< Events that the plugin made
+  bool mixes_tracks; ///< A glide has led from one instrument's value to another's
+} Pass;
+
 /// Plays one group of tracks.
 typedef struct {
-  SmoothedSong* result;
+  const SmoothedSong* result;
+  Pass* pass;
   MidiRunner runner;
-  double rate;
   const SongEvent* last;           ///< The last event of the song that was played
   const SongEvent* sources[N_IDS]; ///< By value_id(): the last event of the song for that value
   GArray* steps;                   ///< Made events on one tick, which a later one may replace
@@ -76,12 +84,11 @@ step_key(const SongEvent* step)
 static void
 flush_steps(Player* player)
 {
-  SmoothedSong* const result = player->result;
   for (unsigned i = 0; i < player->steps->len; ++i) {
     const SongEvent* const step = &g_array_index(player->steps, SongEvent, i);
     if (player->latest[step_key(step)] == i + 1) {
-      encoded_tracks_add(result->events, result->song, step);
-      ++result->n_made;
+      player->pass->sink(player->pass->state, step);
+      ++player->pass->n_made;
     }
   }
   g_array_set_size(player->steps, 0);
@@ -115,20 +122,20 @@ play_up_to(Player* player, uint32_t tick, uint32_t last_tick)
 {
   MidiRunner* const runner = &player->runner;
   const Song* const song = player->result->song;
-  const uint64_t end = (uint64_t)llround(song_seconds_at(song, tick) * player->rate);
+  const uint64_t end = (uint64_t)llround(song_seconds_at(song, tick) * player->result->rate);
 
-  while (runner->frame < end && player->result->n_made <= MAX_MADE) {
+  while (runner->frame < end && player->pass->n_made <= MAX_MADE) {
     const uint64_t start = runner->frame;
     midi_runner_run(runner, end);
     LV2_ATOM_SEQUENCE_FOREACH(runner->out, event)
     {
-      const double seconds = (double)(start + (uint64_t)event->time.frames) / player->rate;
+      const double seconds = (double)(start + (uint64_t)event->time.frames) / player->result->rate;
       const double step_tick = fmin(ceil(song_ticks_at(song, seconds) - 1e-6), last_tick);
       add_step(player,
                step_of(player, &event->body, (uint32_t)fmax(step_tick, player->last->tick)));
     }
   }
-  return player->result->n_made <= MAX_MADE ||
+  return player->pass->n_made <= MAX_MADE ||
          report_error("smoothing adds more events than the limit of %d; use a longer --interval",
                       MAX_MADE);
 }
@@ -139,7 +146,6 @@ play_up_to(Player* player, uint32_t tick, uint32_t last_tick)
 static bool
 give(Player* player, const uint8_t* bytes, uint32_t size, const SongEvent* place)
 {
-  SmoothedSong* const result = player->result;
   midi_runner_give(&player->runner, bytes, size);
 
   bool has_passed = false;
@@ -148,7 +154,7 @@ give(Player* player, const uint8_t* bytes, uint32_t size, const SongEvent* place
     if (!has_passed && event->body.size == size && !memcmp(event + 1, bytes, size)) {
       has_passed = true;
       flush_steps(player);
-      encoded_tracks_add(result->events, result->song, place);
+      player->pass->sink(player->pass->state, place);
     } else {
       // On one tick the tracks play in order, so a later track can only come first a tick sooner.
       SongEvent step = step_of(player, &event->body, place->tick);
@@ -182,7 +188,7 @@ is_kept(const SmoothedSong* result, const SongEvent* event)
 static void
 look_for_pair(Player* player, const SongEvent* event)
 {
-  SmoothedSong* const result = player->result;
+  const SmoothedSong* const result = player->result;
   const uint32_t id = value_id(result, event);
   const bool is_lone_lsb =
     (id >> 8U & 0xF0U) == LV2_MIDI_MSG_CONTROLLER && (id & 0xFFU) / LSB_OFFSET == 1;
@@ -196,7 +202,7 @@ look_for_pair(Player* player, const SongEvent* event)
 static void
 play_channel_message(Player* player, const SongEvent* event)
 {
-  SmoothedSong* const result = player->result;
+  const SmoothedSong* const result = player->result;
   look_for_pair(player, event);
   const uint32_t id = value_id(result, event);
   const SongEvent* const before = player->sources[id % N_IDS];
@@ -204,16 +210,16 @@ play_channel_message(Player* player, const SongEvent* event)
 
   if (!give(player, event->bytes, event->size, event)) {
     g_hash_table_add(result->smoothed, GUINT_TO_POINTER(id));
-    result->mixes_tracks |= before && before->track != event->track &&
-                            result->routes[before->track].has_notes &&
-                            result->routes[event->track].has_notes;
+    player->pass->mixes_tracks |= before && before->track != event->track &&
+                                  result->routes[before->track].has_notes &&
+                                  result->routes[event->track].has_notes;
   }
 }
 
 static void
 play_event(Player* player, const SongEvent* event)
 {
-  SmoothedSong* const result = player->result;
+  const SmoothedSong* const result = player->result;
   const uint8_t* const bytes = song_bytes(result->song, event);
   player->last = event;
 
@@ -231,7 +237,7 @@ play_event(Player* player, const SongEvent* event)
     give(player, bytes, MIN((uint32_t)event->size, MAX_GIVEN_SIZE), event);
   } else {
     flush_steps(player);
-    encoded_tracks_add(result->events, result->song, event);
+    player->pass->sink(player->pass->state, event);
   }
 }
 
@@ -253,6 +259,47 @@ play_group(Player* player, const GArray* indices)
   return ok;
 }
 
+static bool
+play_song(const SmoothedSong* result, Pass* pass)
+{
+  const Song* const song = result->song;
+  bool ok = true;
+  for (size_t t = 0; ok && t < song->n_tracks; ++t) {
+    if (result->routes[t].events->len) {
+      Player* const player = g_new0(Player, 1);
+      player->result = result;
+      player->pass = pass;
+      player->steps = g_array_new(false, false, sizeof(SongEvent));
+      ok = midi_runner_init(&player->runner, result->plugin, &result->smoothing, result->options,
+                            result->rate) &&
+           play_group(player, result->routes[t].events);
+      midi_runner_clear(&player->runner);
+      g_array_unref(player->steps);
+      g_free(player);
+    }
+  }
+
+  for (const SongEvent* event = song->events; event < song->events + song->n_events; ++event) {
+    if (result->routes[event->track].group == NO_GROUP) {
+      pass->sink(pass->state, event);
+    }
+  }
+  return ok;
+}
+
+static void
+encode(void* state, const SongEvent* event)
+{
+  const SmoothedSong* const result = state;
+  encoded_tracks_add(result->events, result->song, event);
+}
+
+bool
+smoothed_song_replay(const SmoothedSong* result, EventSink sink, void* state)
+{
+  return play_song(result, &(Pass){sink, state, 0, false});
+}
+
 bool
 smoothed_song_init(SmoothedSong* result,
                    const Song* song,
@@ -263,7 +310,10 @@ smoothed_song_init(SmoothedSong* result,
 {
   *result = (SmoothedSong){
     .song = song,
+    .plugin = plugin,
+    .smoothing = *smoothing,
     .options = options,
+    .rate = rate,
     .routes = routes_new(song, options->separate_tracks),
     .events = encoded_tracks_new(song),
     .smoothed = g_hash_table_new(NULL, NULL),
@@ -273,30 +323,12 @@ smoothed_song_init(SmoothedSong* result,
     return report_error("the song is longer than the limit of %d hours", MAX_HOURS);
   }
 
-  bool ok = true;
-  for (size_t t = 0; ok && t < song->n_tracks; ++t) {
-    if (result->routes[t].events->len) {
-      g_autofree Player* player = g_new0(Player, 1);
-      player->result = result;
-      player->rate = rate;
-      player->steps = g_array_new(false, false, sizeof(SongEvent));
-      ok = midi_runner_init(&player->runner, plugin, smoothing, options, rate) &&
-           play_group(player, result->routes[t].events);
-      midi_runner_clear(&player->runner);
-      g_array_unref(player->steps);
-    }
-  }
-
-  for (const SongEvent* event = song->events; event < song->events + song->n_events; ++event) {
-    if (result->routes[event->track].group == NO_GROUP) {
-      encoded_tracks_add(result->events, song, event);
-    }
-  }
-
+  Pass pass = {encode, result, 0, false};
+  const bool ok = play_song(result, &pass);
   if (song->has_riff_extras) {
     report_warning("the RIFF file's other chunks, such as its tags or sounds, are left out");
   }
-  if (result->mixes_tracks) {
+  if (pass.mixes_tracks) {
     report_warning("tracks that share a channel move the same controller, and are smoothed as one");
     report_note("If each has an instrument of its own, use --separate-tracks.");
   }

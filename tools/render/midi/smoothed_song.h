@@ -13,14 +13,17 @@
 
 typedef struct {
   const Song* song;
+  const Plugin* plugin;
+  Smoothing smoothing;
   const MidiOptions* options;
+  double rate;
   Route* routes;        ///< By track
   EncodedTrack* events; ///< By track
-  size_t n_made;        ///< Events that the plugin made
   GHashTable* smoothed; ///< The value_id() of everything that had a message replaced
   GHashTable* pairs;    ///< The value_id() of each controller that the song shows to have 14 bits
-  bool mixes_tracks;    ///< A glide has led from one instrument's value to another's
 } SmoothedSong;
+
+typedef void (*EventSink)(void* state, const SongEvent* event);
 
 /// Reports any fault. Clear it afterwards in either case.
 bool
@@ -33,6 +36,10 @@ smoothed_song_init(SmoothedSong* result,
 
 void
 smoothed_song_clear(SmoothedSong* result);
+
+/// Plays the song again, and gives `sink` the result's events group by group. Reports any fault.
+bool
+smoothed_song_replay(const SmoothedSong* result, EventSink sink, void* state);
 
 /** Returns a number for the value that an event sets, or 0 if it sets none.
 
