@@ -34,7 +34,7 @@ def smf(tracks, division=480):
 
 
 def parse(data):
-    """Returns the tracks, each with its END, of a file that has no running status."""
+    """Returns the tracks, each with its END."""
     def read_quantity():
         nonlocal at
         value = 0
@@ -51,8 +51,9 @@ def parse(data):
         track, tick, at = [], 0, at + 8
         while at < end:
             tick += read_quantity()
-            start = data[at:at + (2 if data[at] == 0xFF else 1)]
-            at += len(start)
+            if data[at] >= 0x80:  # Otherwise the status runs on
+                start = data[at:at + (2 if data[at] == 0xFF else 1)]
+                at += len(start)
             size = read_quantity() if start[0] >= 0xF0 else 1 if 0xC0 <= start[0] < 0xE0 else 2
             track.append((tick, start + data[at:at + size]))
             at += size

@@ -110,7 +110,7 @@ class Messages(CommandTest):
 
     def messages(self, track):
         starts, sizes, _ = self.show(track)
-        return [(frame // 48, int(start * 2**24).to_bytes(3, "big")[:int(sizes[frame] * 2**24)].hex())
+        return [(frame // 48, f"{int(start * 2**24):06x}"[:int(2 * sizes[frame] * 2**24)])
                 for frame, start in sounds(starts)]
 
     def test_a_note_on_with_velocity_0_becomes_a_note_off(self):
@@ -131,7 +131,8 @@ class Messages(CommandTest):
         track = [(0, tempo(6000)), (0, b"\xff\x58\x06\x03\x18\x08"),
                  (3000, b"\xff\x58\x04\x02\x18\x08"), (5000, b"\xff\x58\x02\x01\x18\x08"),
                  (7000, tempo(3000)), (7500, END)]
-        self.assertEqual([beat / 2**10 for _, beat in changes(self.show(track)[2])], [0, 12, 16, 18])
+        beats = [beat / 2**10 for _, beat in changes(self.show(track)[2])]
+        self.assertEqual(beats, [0, 12, 16, 18])
 
 
 class Effects(CommandTest):

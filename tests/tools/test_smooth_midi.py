@@ -251,7 +251,7 @@ class Options(MidiTest):
         text = self.dezip("smooth", "--help").decode()
         self.assertIn("exclude", symbols)
         for symbol in symbols:
-            self.assertIn(f"--{symbol.replace('_', '-')} ", text)
+            self.assertRegex(text, rf"--{symbol.replace('_', '-')}[ \[]")
 
     def test_it_is_known_by_its_content_and_goes_through_pipes(self):
         self.song([step(7)])
