@@ -181,7 +181,7 @@ is_kept(const SmoothedSong* result, const SongEvent* event)
   const bool is_emidi = lv2_midi_message_type(event->bytes) == LV2_MIDI_MSG_CONTROLLER &&
                         number >= FIRST_EMIDI && number <= LAST_EMIDI;
   return (is_emidi && number != result->options->controller) ||
-         result->routes[event->track].kept_channels >> event->bytes[0] % 16 & 1U;
+         (unsigned)result->routes[event->track].kept_channels >> event->bytes[0] % 16 & 1U;
 }
 
 /// Notes a pair if an event is an LSB that closely follows its MSB.
