@@ -47,7 +47,10 @@ FORMS = {
     "UTF-16 LE": ("\ufeff" + table("\t", "\r\n")).encode("utf-16-le"),
     "UTF-16 BE": ("\ufeff" + CLEAN).encode("utf-16-be"),
     "UTF-16 with no BOM": CLEAN.encode("utf-16-le"),
-    "Latin-1": CLEAN.encode("latin-1"),
+    "UTF-16 BE with no BOM": CLEAN.encode("utf-16-be"),
+    "UTF-32": CLEAN.encode("utf-32"),
+    "a stray byte after a BOM": CLEAN.encode("utf-8-sig") + b"# \xe9\n",
+    "half a surrogate pair": (CLEAN + "# \ud83c\n").encode("utf-16", "surrogatepass"),
     "a title": "Mix automation\n" + CLEAN,
     "a padded title": "Take 2,,\n,,\n" + CLEAN,
     "a title with commas and numbers": "Verse, take 2, 120 BPM\nRate,48000\n\n" + CLEAN,
@@ -104,7 +107,7 @@ FAULTS = [
     ('time,"two\nlines"\n1,1\n0,1\n', 4, "backwards"),
     ("time,a\n1,1\n0,1\n".encode("utf-16"), 3, "backwards"),
     ("0:0.0 9\n0:0.5 8\n1 1\n2 0\n", 1, "'0:0.0' is not a time"),
-    ("00:00:00:00\t9\n1\t1\n", 1, "'00:00:00:00' is not a time"),
+    ("00:00:00:00\t9\n1\t1\n", 1, "'00:00:00:00' needs its frame rate; give that with --fps"),
     ("file,time,a\nx.wav,0,1\n", 2, "--skip-columns"),
     ("-1,1\n", 1, "negative"),
     ("time,a\n0,1\n,2\n", 3, "no time"),
@@ -217,6 +220,24 @@ class Options(CommandTest):
 
 
 class Doubts(CommandTest):
+    def test_no_heading_is_garbled_in_silence(self):
+        for name, encoding, shown in (("При", "windows-1251", "Ïðè"), ("Höhe", "latin-1", "Höhe"),
+                                      ("音量", "shift_jis", "‰¹—Ê")):
+            header, (_, values) = self.smooth(f"time,{name}\n0,1\n1,2".encode(encoding),
+                                              warning="name the file's encoding with --encoding")
+            self.assertEqual((header, values[-1]), (["time", shown], 2))
+        self.smooth("time,a".encode("utf-8-sig") + b"\xe9\n0,1\n", warning="bytes that are no text")
+
+    def test_the_encoding_may_show_late(self):
+        for encoding in ("cp1252", "utf-8"):
+            text = ("0,0\n" * 100000 + "0,\u20133\n").encode(encoding)
+            self.assertEqual(self.smooth(text, *AS_READ)[1][1], [-3])
+
+    def test_signs_and_units_in_windows_1252_are_no_doubt(self):
+        for text in ("0;\u20133\n0,25;1\xa0000\n", "Time (µs),a (°)\n0,-3\n250000,1000\n"):
+            for encoding in ("cp1252", "utf-8", "utf-16-le"):
+                self.assertEqual(self.smooth(text.encode(encoding), *AS_READ)[1][1], [-3, 1000])
+
     def test_row_numbers_are_not_taken_for_seconds_without_a_word(self):
         rows = "0,0.0,0\n1,0.1,-6\n2,0.2,-12\n"
         for text in (",onset,gain\n" + rows, "index,onset,gain\n" + rows, "Zeile,a,b\n" + rows,

@@ -72,8 +72,10 @@ class Plot(CommandTest):
                          {"svg", "title", "g", "text", "path", "polyline"})
 
     def test_bytes_that_xml_forbids_are_replaced(self):
-        root = self.plot(b"time,a\x01\x1b\xed\xa0\x80\xef\xbf\xbfz\n0,0\n")
-        self.assertIn("a" + "\ufffd" * 4 + "z", texts(root))
+        self.write("in.csv", b"time,a\x01\x1b\xef\xbf\xbfz\n0,0\n")
+        self.dezip("smooth", "in.csv", "-o", "plot.svg", warning="bytes that are no text")
+        root = ElementTree.parse(self.folder / "plot.svg").getroot()
+        self.assertIn("a" + "\ufffd" * 3 + "z", texts(root))
 
     def test_a_long_name_is_cut_between_characters(self):
         title, = (text for text in texts(self.plot(lanes_named("é" * 5000))) if "é" in text)

@@ -99,6 +99,7 @@ reader_check(const uint8_t* data, size_t size)
   static const ReadOptions options[] = {
     {.decimal = 0},
     {.decimal = ',', .frame_rate = 24.0},
+    {.frame_rate = 30000.0 / 1001.0},
     {.encoding = "CP1258", .time_column = "time", .skipped = "3"},
     {.time_column = "2", .skipped = "1,gain"},
   };

@@ -2,8 +2,9 @@
 
 #include "formats/automation/automation.h"
 
+#include "formats/automation/csv/text.h"
 #include "formats/automation/table.h"
-#include "formats/automation/text.h"
+#include "formats/automation/timecode.h"
 #include "support/report.h"
 
 #include <glib.h>
@@ -44,10 +45,26 @@ to_seconds(const Table* table, const Unit* unit, double* time)
 }
 
 static bool
-read_time(Table* table)
+read_timecode(const Table* table, const char* cell, Timecode timecode, double* time)
 {
+  const double frame_rate = table->options.frame_rate;
+  uint64_t frame = 0;
+  const char* const fault = frame_rate > 0.0 ? timecode_to_frame(timecode, frame_rate, &frame)
+                                             : "needs its frame rate; give that with --fps";
+  *time = fault ? 0.0 : (double)frame / frame_rate;
+  return !fault || FAIL(table, "the timecode '%s' %s", cell, fault);
+}
+
+static bool
+parse_time(Table* table, const char* cell, double* time, TimeFormat* format)
+{
+  Timecode timecode;
+  if (timecode_parse(cell, &timecode)) {
+    *format = timecode.is_drop_frame ? TIME_IN_DROP_FRAME : TIME_IN_TIMECODE;
+    return read_timecode(table, cell, timecode, time);
+  }
+
   const Column* const column = &table->columns[table->time_column];
-  const char* const cell = row_cell(&table->row, table->time_column);
   Number number;
   const Unit* unit = NULL;
   if (!*cell) {
@@ -65,17 +82,35 @@ read_time(Table* table)
       (unit && !to_seconds(table, unit, &number.value))) {
     return false;
   }
+  *time = number.value;
+  *format = unit && unit->quantity == QUANTITY_FRAMES ? TIME_IN_FRAMES : TIME_IN_SECONDS;
+  return true;
+}
 
-  if (number.value < 0.0) {
+static bool
+read_time(Table* table)
+{
+  const char* const cell = row_cell(&table->row, table->time_column);
+  double time = 0.0;
+  TimeFormat format = TIME_IN_SECONDS;
+  if (!parse_time(table, cell, &time, &format)) {
+    return false;
+  }
+
+  if (time < 0.0) {
     return FAIL(table, "the time '%.40s' is negative", cell);
   }
-  if (number.value > MAX_SECONDS) {
+  if (time > MAX_SECONDS) {
     return FAIL(table, "the time '%.40s' is past the limit of %d hours", cell, MAX_HOURS);
   }
-  if (number.value < table->time) {
-    return FAIL(table, "time runs backwards, from %.10g s to %.10g s", table->time, number.value);
+  if (time < table->time) {
+    return FAIL(table, "time runs backwards, from %.10g s to %.10g s", table->time, time);
   }
-  table_note_time(table, cell, number.value);
+  if (!table->n_rows) {
+    table->start = time;
+    table->time_format = format;
+  }
+  table_note_time(table, cell, time);
   return true;
 }
 
@@ -191,7 +226,10 @@ static bool
 take_lanes(Table* table, Automation* automation)
 {
   automation->header_line = table->dialect.header.number;
+  automation->start = table->start;
   automation->end = table->time;
+  automation->time_format = table->time_format;
+  automation->time_heading = g_strdup(table->columns[table->time_column].lane.name);
   automation->lanes = g_new0(Lane, table->n_columns);
   for (size_t i = 0; i < table->n_columns; ++i) {
     Lane* const lane = &table->columns[i].lane;
@@ -217,14 +255,14 @@ take_lanes(Table* table, Automation* automation)
     g_free(automation->lanes[0].name);
     automation->lanes[0].name = g_strdup("value");
   }
-  table_warn_of_doubts(table, automation);
+  table_warn(table, automation);
   return true;
 }
 
 static bool
-read_table(Automation* automation, const GString* text, ReadOptions options)
+read_table(Automation* automation, const GString* text, ReadOptions options, bool is_guessed)
 {
-  Table table = {.file = automation->file, .options = options};
+  Table table = {.file = automation->file, .options = options, .has_guessed_encoding = is_guessed};
   if (options.decimal) {
     table.roles[options.decimal == ','] = MARK_DECIMAL;
     table.roles[options.decimal != ','] = MARK_GROUPING;
@@ -251,8 +289,9 @@ automation_read(Automation* automation, FILE* stream, const char* file, ReadOpti
 {
   *automation = (Automation){.file = file};
   g_autoptr(GString) text = g_string_new(NULL);
-  const bool ok =
-    text_read(text, stream, file, options.encoding) && read_table(automation, text, options);
+  bool is_guessed = false;
+  const bool ok = text_read(text, stream, file, options.encoding, &is_guessed) &&
+                  read_table(automation, text, options, is_guessed);
   if (!ok) {
     automation_clear(automation);
   }
@@ -284,5 +323,6 @@ automation_clear(Automation* automation)
     free(automation->lanes[i].points);
   }
   free(automation->lanes);
+  free(automation->time_heading);
   *automation = (Automation){.file = automation->file};
 }

@@ -31,17 +31,27 @@ typedef struct {
   size_t n_points; ///< At least 1
 } Lane;
 
+/// How a file writes its times, going by its first row.
+typedef enum {
+  TIME_IN_SECONDS, ///< Or in another unit of time
+  TIME_IN_FRAMES,
+  TIME_IN_TIMECODE,
+  TIME_IN_DROP_FRAME,
+} TimeFormat;
+
 typedef struct {
   const char* file; ///< What messages call it
   Lane* lanes;
   size_t n_lanes;     ///< At least 1
   size_t header_line; ///< 0 if there is no header
-  double end;         ///< The time of the last row
+  double start, end;  ///< The times of the first row and of the last
+  TimeFormat time_format;
+  char* time_heading; ///< Or NULL
 } Automation;
 
 typedef struct {
   char decimal;            ///< '.' or ',', or 0 to tell from the file
-  double frame_rate;       ///< For times in frames, or 0 to refuse those
+  double frame_rate;       ///< For times in frames or timecode, or 0 to refuse those
   const char* encoding;    ///< As iconv names it, or NULL
   const char* time_column; ///< A heading or a number from 1, or NULL to tell from the file
   const char* skipped;     ///< Such columns with commas between them, or NULL

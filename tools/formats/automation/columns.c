@@ -4,6 +4,7 @@
 
 #include "formats/automation/table.h"
 
+#include "formats/automation/csv/quote.h"
 #include "support/report.h"
 
 #include <glib.h>
@@ -29,9 +30,7 @@ allocate_columns(Table* table, size_t n_columns, size_t line)
 static void
 name_column(Column* column, const char* text)
 {
-  // An apostrophe keeps a spreadsheet from taking a name for a formula, and is no part of it.
-  text += text[0] == '\'' && text[1] && strchr("=+-@", text[1]);
-
+  text = quote_unguard(text);
   const Heading heading = heading_parse(text);
   column->lane.name = *text ? g_strdup(text) : NULL;
   column->lane.unit = heading.unit;
@@ -106,17 +105,30 @@ take_picks(Table* table, size_t line)
          report_error_at(table->file, MAX(line, 1), "--skip-columns leaves no column of times");
 }
 
-/// Unless it is picked, it is the first column that is named for times, or else the first of all.
+/// Whether a heading is "Frame", "frame_no", "Frame #" or the like.
+static bool
+is_frame_heading(const char* text)
+{
+  const char* rest = g_ascii_strncasecmp(text, "frame", 5) ? NULL : text + 5;
+  rest = rest ? rest + strspn(rest, " _-.") : NULL;
+  return rest && (!*rest || is_one_of(rest, "s # № no no. nr nr. num number id idx index count"));
+}
+
+/// Unless it is picked, it is the first column named for times; or else, with a frame rate, for
+/// frames; or else the first of all.
 static bool
 find_time_column(Table* table)
 {
   const size_t first = table->time_column;
+  int best_rank = 0;
   for (size_t i = 0; !table->picks.time && i < table->n_columns; ++i) {
     const char* const name = table->columns[i].lane.name;
-    if (name && !table->columns[i].is_ignored && is_time_heading(name)) {
-      table->time_column = i;
-      break;
-    }
+    const int rank = !name || table->columns[i].is_ignored ? 0
+                     : is_time_heading(name)
+                       ? 2
+                       : table->options.frame_rate > 0.0 && is_frame_heading(name);
+    table->time_column = rank > best_rank ? i : table->time_column;
+    best_rank = MAX(rank, best_rank);
   }
 
   // pandas and R put row numbers first, under no name.
@@ -138,6 +150,10 @@ find_time_unit(Table* table)
   Column* const column = &table->columns[table->time_column];
   if (!column->lane.unit && column->lane.name) {
     column->lane.unit = unit_find(heading_parse(column->lane.name).stem);
+    table->counts_frames = is_frame_heading(column->lane.name);
+  }
+  if (table->counts_frames && table->options.frame_rate > 0.0) {
+    column->lane.unit = unit_find("frames");
   }
 
   if (!column->lane.unit && *column->note && !strchr(column->note, ':')) {

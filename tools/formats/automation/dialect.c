@@ -4,6 +4,7 @@
 
 #include "formats/automation/automation.h"
 #include "formats/automation/number.h"
+#include "formats/automation/timecode.h"
 #include "formats/automation/unit.h"
 
 #include <string.h>
@@ -52,6 +53,13 @@ is_clock_like(const char* cell)
   return strchr(cell, ':') && !cell[strspn(cell, G_CSET_DIGITS ":;.,")];
 }
 
+/// "TC" is timecode only in the first column, since a lane of time constants may be called that.
+static bool
+names_times(const char* cell, size_t column)
+{
+  return is_time_heading(cell) || (!column && is_one_of(cell, "tc smpte"));
+}
+
 static RowKind
 classify(const Row* row, const Picks* picks)
 {
@@ -65,12 +73,13 @@ classify(const Row* row, const Picks* picks)
       continue;
     }
 
-    if (is_number(cell)) {
+    Timecode timecode;
+    if (is_number(cell) || timecode_parse(cell, &timecode)) {
       ++n_numbers;
     } else if (*cell) {
       ++n_words;
       n_units += is_unit_cell(cell);
-      names_time = names_time || is_time_heading(cell);
+      names_time = names_time || names_times(cell, i);
     }
   }
 
@@ -183,7 +192,7 @@ has_picked_heading(const Top* top, const Line* line, char separator, Row* row)
   row_split(row, line, separator);
   bool has_it = false;
   for (size_t i = 0; i < row->width && i <= MAX_LANES; ++i) {
-    has_it = has_it || pick_is_heading(top->picks->heading, row_cell(row, i));
+    has_it = has_it || heading_is_called(row_cell(row, i), top->picks->heading);
   }
   return has_it && row->width > 1;
 }

@@ -5,9 +5,9 @@
 #ifndef DEZIP_FORMATS_AUTOMATION_DIALECT_H
 #define DEZIP_FORMATS_AUTOMATION_DIALECT_H
 
-#include "formats/automation/line.h"
+#include "formats/automation/csv/line.h"
+#include "formats/automation/csv/row.h"
 #include "formats/automation/picks.h"
-#include "formats/automation/row.h"
 
 #include <stdbool.h>
 #include <stddef.h>

@@ -40,14 +40,7 @@ picks_clear(Picks* picks)
 }
 
 bool
-pick_is_heading(const char* pick, const char* heading)
-{
-  return *pick && (!g_ascii_strcasecmp(pick, heading) ||
-                   !g_ascii_strcasecmp(pick, heading_parse(heading).stem));
-}
-
-bool
 pick_matches(const char* pick, size_t index, const char* heading)
 {
-  return number_of(pick) ? number_of(pick) == index + 1 : pick_is_heading(pick, heading);
+  return number_of(pick) ? number_of(pick) == index + 1 : heading_is_called(heading, pick);
 }

@@ -6,7 +6,7 @@
 #define DEZIP_FORMATS_AUTOMATION_PICKS_H
 
 #include "formats/automation/automation.h"
-#include "formats/automation/row.h"
+#include "formats/automation/csv/row.h"
 
 #include <stdbool.h>
 #include <stddef.h>
@@ -24,10 +24,6 @@ picks_init(Picks* picks, const ReadOptions* options);
 
 void
 picks_clear(Picks* picks);
-
-/// Whether a pick is this heading, in any case, with or without its unit.
-bool
-pick_is_heading(const char* pick, const char* heading);
 
 /// Whether a pick means the column at `index`, which has this heading.
 bool

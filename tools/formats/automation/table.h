@@ -43,6 +43,10 @@ typedef struct {
   MarkRole roles[2]; ///< Of '.' and ','
   double time;       ///< Of the last row
   size_t n_rows;
+  bool has_guessed_encoding;
+  bool counts_frames; ///< By the heading of its times
+  TimeFormat time_format;
+  double start;         ///< The time of the first row
   bool has_non_integer; ///< Some time is more than plain digits
   bool has_uneven_time; ///< The times do not count up by 1 from 0 or 1
 } Table;
@@ -59,8 +63,8 @@ table_settle_marks(Table* table, const char* cell, Number* number);
 void
 table_note_time(Table* table, const char* cell, double time);
 
-/// Warns of rows that were passed over, and of times that may be row numbers.
+/// Warns of rows that were passed over, of times that may be none, and of garbled headings.
 void
-table_warn_of_doubts(Table* table, const Automation* automation);
+table_warn(Table* table, const Automation* automation);
 
 #endif

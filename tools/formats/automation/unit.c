@@ -125,3 +125,9 @@ heading_parse(const char* text)
   }
   return heading;
 }
+
+bool
+heading_is_called(const char* heading, const char* name)
+{
+  return *name && (!strcasecmp(name, heading) || !strcasecmp(name, heading_parse(heading).stem));
+}

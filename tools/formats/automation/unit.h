@@ -56,6 +56,11 @@ unit_goes_without_saying(const Unit* unit);
 Heading
 heading_parse(const char* text);
 
+/// Whether `name` is this heading, in any case, with or without what it has in brackets or its
+/// unit.
+bool
+heading_is_called(const char* heading, const char* name);
+
 /// Whether `word`, in any case, is among the space-separated `words`.
 bool
 is_one_of(const char* word, const char* words);

@@ -1,14 +1,11 @@
 // SPDX-License-Identifier: ISC
 
-#include "formats/automation/line.h"
+#include "formats/automation/csv/line.h"
+
+#include "formats/automation/csv/quote.h"
 
 #include <ctype.h>
 #include <string.h>
-
-enum {
-  MAX_CELL_LINES =
-    8, ///< A quote still open after this many line breaks is taken for a typing error
-};
 
 /// A spreadsheet writes these where a formula failed. They must be refused, not taken for comments.
 static bool
@@ -35,20 +32,6 @@ starts_comment(const char* line, const char* c)
          (!c[1] || isblank((unsigned char)c[1]) || isdigit((unsigned char)*line));
 }
 
-/// Returns the quote that closes the one at `c`, or NULL, and counts the line breaks before it.
-static const char*
-find_closing_quote(const GString* text, const char* c, size_t* n_breaks)
-{
-  const char* const last = text->str + text->len - 1;
-  for (++c; c < last && *n_breaks < MAX_CELL_LINES; ++c) {
-    *n_breaks += !*c;
-    if (*c == '"' && *++c != '"') {
-      return c - 1;
-    }
-  }
-  return NULL;
-}
-
 /// Returns the end of the line's cells.
 static const char*
 find_end(Line* line)
@@ -61,7 +44,8 @@ find_end(Line* line)
     }
     if (*c == '"' && (c == line->start || strchr(",;\t ", c[-1]))) {
       size_t n_after = n_breaks;
-      const char* const closing = find_closing_quote(line->text, c, &n_after);
+      const char* const closing =
+        quote_find_closing(c, line->text->str + line->text->len, &n_after);
       if (!closing) {
         line->is_unclosed = true;
         c += strlen(c);

@@ -4,6 +4,8 @@
 
 #include "formats/automation/table.h"
 
+#include "formats/automation/csv/text.h"
+#include "formats/automation/timecode.h"
 #include "support/report.h"
 
 #include <string.h>
@@ -74,6 +76,48 @@ may_be_row_numbers(const Table* table, const Automation* automation)
          automation->lanes[0].n_points == table->n_rows && could_be_times(&automation->lanes[0]);
 }
 
+/// Whether a heading has letters that depend on the code page. The signs of units do not.
+static bool
+has_foreign_letters(const char* name)
+{
+  const Heading heading = heading_parse(name);
+  return !g_str_is_ascii(heading.unit ? heading.stem : name);
+}
+
+static void
+warn_of_headings(const Table* table, const Automation* automation)
+{
+  for (size_t i = 0; i <= automation->n_lanes; ++i) {
+    const char* const name = i < automation->n_lanes ? automation->lanes[i].name
+                             : automation->time_format == TIME_IN_SECONDS
+                               ? NULL
+                               : automation->time_heading;
+    const bool is_guessed = name && table->has_guessed_encoding && has_foreign_letters(name);
+    if (is_guessed || (name && strstr(name, "\uFFFD"))) {
+      report_warning("%s:%zu: the heading '%.80s' %s; name the file's encoding with --encoding",
+                     table->file, automation->header_line, name,
+                     is_guessed ? "is not Unicode, and is read as " DEFAULT_CODE_PAGE
+                                : "has bytes that are no text");
+      return;
+    }
+  }
+}
+
+/// Without a header, "00:00:01;12,5" is a time and 12.5, or else drop-frame timecode and 5.
+static bool
+may_be_drop_frame(Table* table)
+{
+  Line first = table->dialect.before;
+  while (line_next(&first) && first.is_comment) {
+  }
+
+  Timecode timecode;
+  row_split(&table->row, &first, ',');
+  return table->dialect.separator == ';' && !table->dialect.header.number &&
+         table->options.frame_rate > 0.0 && table->row.width > 1 &&
+         timecode_parse(row_cell(&table->row, 0), &timecode);
+}
+
 void
 table_note_time(Table* table, const char* cell, double time)
 {
@@ -85,9 +129,19 @@ table_note_time(Table* table, const char* cell, double time)
 }
 
 void
-table_warn_of_doubts(Table* table, const Automation* automation)
+table_warn(Table* table, const Automation* automation)
 {
   warn_of_titles(table);
+  warn_of_headings(table, automation);
+  if (may_be_drop_frame(table)) {
+    report_warning("%s: ';' is taken for the separator; if it belongs to a timecode, give the file "
+                   "a header such as 'timecode,x'",
+                   table->file);
+  }
+  if (table->counts_frames && automation->time_format == TIME_IN_SECONDS) {
+    report_warning("%s: column %zu looks like frames, but is read as seconds; give --fps",
+                   table->file, table->time_column + 1);
+  }
   if (may_be_row_numbers(table, automation)) {
     report_warning("%s: column %zu looks like row numbers, but is read as seconds; say which "
                    "column has the times with --time-column",

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: ISC
 
-#include "formats/automation/row.h"
+#include "formats/automation/csv/row.h"
 
 #include "formats/automation/unit.h"
 

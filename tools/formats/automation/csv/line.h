@@ -2,8 +2,8 @@
 
 // Walks a text line by line. A line break inside a quoted cell does not end a line.
 
-#ifndef DEZIP_FORMATS_AUTOMATION_LINE_H
-#define DEZIP_FORMATS_AUTOMATION_LINE_H
+#ifndef DEZIP_FORMATS_AUTOMATION_CSV_LINE_H
+#define DEZIP_FORMATS_AUTOMATION_CSV_LINE_H
 
 #include <glib.h>
 

@@ -2,10 +2,10 @@
 
 // Splits a line into cells, with libcsv.
 
-#ifndef DEZIP_FORMATS_AUTOMATION_ROW_H
-#define DEZIP_FORMATS_AUTOMATION_ROW_H
+#ifndef DEZIP_FORMATS_AUTOMATION_CSV_ROW_H
+#define DEZIP_FORMATS_AUTOMATION_CSV_ROW_H
 
-#include "formats/automation/line.h"
+#include "formats/automation/csv/line.h"
 
 #include <csv.h>
 
