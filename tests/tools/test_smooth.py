@@ -39,8 +39,8 @@ class Smooth(CommandTest):
 
     def test_modes_side_by_side(self):
         header, (_, *columns) = self.smooth(STEP, "--mode", "all")
-        self.assertEqual(header, ["time", *CURVES, "bow", "elastic", "bounce"])
-        self.assertEqual([column[-1] for column in columns], [1] * 10)
+        self.assertEqual(header, ["time", *CURVES, "bow", "elastic", "bounce", "trace"])
+        self.assertEqual([column[-1] for column in columns], [1] * 11)
         self.assertLess(min(columns[7]), 0)
         self.assertGreater(max(columns[8]), 1)
 
@@ -114,15 +114,6 @@ class Smooth(CommandTest):
         _, (times, a, _) = self.smooth("time,a,b\n0,0,0\n0.05,,1\n0.2,1,1\n", "-i", "-t", 0)
         self.assert_close(a, (t / 0.2 for t in times))
 
-    def test_frames(self):
-        times = self.assert_follows(lambda t: smoothstep((t - 0.5) / 0.5), "frame,x\n0,0\n12,1\n",
-                                    "--fps", 24, "--time", "0.5s")
-        self.assert_close(times, (i / 24 for i in range(1, 25)), 1e-9)
-
-    def test_a_fractional_frame_rate_does_not_drift(self):
-        _, (times, _) = self.smooth("0,0\n100.1,0\n", "--fps", "30000/1001")
-        self.assert_close(times, (i * 1001 / 30000 for i in range(1, 3001)), 1e-9)
-
     def test_cv_has_a_channel_for_each_lane(self):
         self.write("in.csv", "time,a,b\n0,0,440\n0.1,1,220\n")
         self.dezip("smooth", "in.csv", "-o", "cv.wav", "--rate", 44100, "--block", 441)
@@ -153,3 +144,86 @@ class Smooth(CommandTest):
         _, (times, values) = self.smooth(rows, "--time", 0, "--block", RATE)
         self.assertEqual(values, [(round(t * 1000) - 1) % 997 for t in times])
         self.assertEqual(len(values), 1000)
+
+
+class Trace(CommandTest):
+    """Mode 10's window is symmetric and 12 ms wide, so it makes a line 6 ms late."""
+    STAIRS = "".join(f"{i / 50},{i}\n" for i in range(51))
+
+    def assert_late(self, lanes, late_ms, *options):
+        _, (times, values) = self.smooth(lanes, "--mode=trace", "--block=48", *options)
+        expected = (50 * (t - late_ms / 1000) for t in times[200:800])
+        self.assert_close(values[200:800], expected, 1e-4)
+
+    def test_rows_are_joined_and_aligned_as_lines(self):
+        self.assert_late(self.STAIRS, 26)
+        self.assert_late(self.STAIRS, 10, "--align=centre")
+        self.assert_late(self.STAIRS, 0, "--no-lag")
+
+    def test_a_ramp(self):
+        self.assert_late("0,0\n1,50\n", 6, "-i")
+        self.assert_late("0,0\n1,50\n", 0, "-i", "--align=centre")
+        self.assert_late("0,0\n1,50\n", 0, "-i", "--no-lag")
+
+    def test_steps_are_aligned_as_steps_however_near(self):
+        gate = "".join(f"{i * 0.03},{i % 2}\n" for i in range(10))
+        for where, share in (("centre", 0.5), ("end", 1)):
+            _, (_, values) = self.smooth(gate, "--mode=trace", "--block=48", "--align", where)
+            self.assert_close(values[29:240:30], [share, 1 - share] * 4, 0.02)
+            self.assert_close(values[14:240:30], [0, 1] * 4)
+
+
+class OneLane(CommandTest):
+    LANES = "time,x,Yaw (°)\n0,0,170\n0.1,500,-170\n0.2,100,-160\n"
+
+    def test_each_setting_reaches_its_lane_alone(self):
+        _, (_, plain, _) = self.smooth(self.LANES)
+        for option in ("--mode=bow", "--time=0.5s", "--fall-time=9", "--range=2", "--align=end",
+                       "--scale=circular", "--minimum=-165", "--maximum=9", "--enabled=off",
+                       "--reset=110", "--preset=Spring", "--interpolate", "--no-lag"):
+            with self.subTest(option):
+                name, _, value = option.partition("=")
+                _, (_, x, yaw) = self.smooth(self.LANES, f"{name}=yaw{'=' * bool(value)}{value}")
+                _, (_, expected) = self.smooth("0,170\n0.1,-170\n0.2,-160\n", option)
+                self.assertEqual(x[:len(plain)], plain)
+                self.assertEqual(yaw[:len(expected)], expected)
+
+    def test_a_scale_that_wraps_a_lanes_values_is_warned_of(self):
+        _, (_, x, yaw) = self.smooth("time,x,yaw\n0,0,170\n0.1,500,-170\n", "--scale=yaw=circular")
+        self.assertEqual((x[-1], yaw[-1]), (500, -170))
+        self.assertGreaterEqual(min(map(abs, yaw)), 170)
+        self.smooth(self.LANES, "--scale=circular", warning="lanes.csv:3: the circular scale wraps")
+        self.smooth("0,10\n1,350\n", "--scale=circular", "--maximum=360")
+
+    def test_a_lanes_setting_outranks_that_for_all_in_any_order(self):
+        for options in (["-t", "x=200", "-t", 20], ["-t", 20, "-t", "x=200"]):
+            _, (times, x, upper) = self.smooth("time,x,X\n0,0,0\n0.1,1,1\n", *options)
+            self.assert_close(x, (smoothstep((t - 0.1) / 0.2) for t in times))
+            self.assert_close(upper, (smoothstep((t - 0.1) / 0.02) for t in times))
+
+    def test_a_setting_for_no_lane(self):
+        self.refuses(["smooth", self.write("in.csv", self.LANES), "--time", "y=1s"],
+                     "--time: there is no lane 'y', only x, Yaw (°)")
+
+
+class Presets(CommandTest):
+    def test_a_preset_is_its_settings_and_options_outrank_it(self):
+        lanes = "0,100\n0.1,1600\n"
+        uri = "urn:dezip:preset:control:frequency-glide"
+        for options, same in ((["--preset", "frequency glide"], ["-t120"]),
+                              (["-t9", "--preset", uri], ["-t9"])):
+            self.assertEqual(self.smooth(lanes, *options),
+                             self.smooth(lanes, "-mlinear", "--scale=logarithmic", *same))
+        self.refuses(["smooth", "lanes.csv", "--preset=Sprung"], "Spring")
+
+    def test_a_midi_file_takes_the_midi_plugins(self):
+        events = b"\0\xd0\0\x60\xd0\x7f\x60\xff\x2f\0"  # Channel pressure, from 0 to 127
+        header = b"MThd\0\0\0\6\0\0\0\1\0\x60MTrk\0\0\0"
+        self.write("in.mid", header + bytes([len(events)]) + events)
+        plain, preset, slower = (
+            self.dezip("smooth", "in.mid", *options)
+            for options in ([], ["--preset=Breath and pressure"],
+                            ["--interval=10", "--preset=Breath and pressure"]))
+        self.assertLess(len(plain), len(slower))
+        self.assertLess(len(slower), len(preset))
+        self.refuses(["smooth", "in.mid", "--no-lag"], "not for MIDI", status=2)

@@ -17,11 +17,9 @@ is_reached(const DezipSmoother* start, const Smoothing* smoothing, double rate, 
   const double whole = smoothing_distance(smoothing, dezip_value(start), goal);
   const double left = smoothing_distance(smoothing, dezip_skip(&smoother, rate, n_frames), goal);
 
-  // The exponential's time is what it takes to 99%, so that counts as its end.
-  const double share = smoothing->alignment == ALIGN_CENTRE              ? 0.5
-                       : (DezipMode)smoothing->mode == DEZIP_EXPONENTIAL ? 0.01
-                                                                         : -1.0;
-  return !dezip_is_moving(&smoother) || fabs(left) <= (share + 1e-9) * fabs(whole);
+  const double share =
+    smoothing->alignment == ALIGN_CENTRE ? 0.5 : smoothing_traits(smoothing)->end_share;
+  return !dezip_is_moving(&smoother) || (share > 0.0 && fabs(left) <= (share + 1e-9) * fabs(whole));
 }
 
 /** Returns the frames from the start of a step from rest to its middle or end.
@@ -32,14 +30,7 @@ static uint32_t
 find_lead(const Smoothing* smoothing, double rate, double from, double to)
 {
   DezipSmoother start;
-  dezip_init(&start, (DezipSettings){.mode = (DezipMode)smoothing->mode,
-                                     .scale = smoothing->scale,
-                                     .time = smoothing->time_ms / 1000.0,
-                                     .range = smoothing->range,
-                                     .minimum = smoothing->minimum,
-                                     .maximum = smoothing->maximum,
-                                     .fall_time = smoothing->fall_time_ms / 1000.0,
-                                     .split = smoothing->split});
+  dezip_init(&start, smoothing_settings(smoothing));
   dezip_reset(&start, from);
   dezip_set_goal(&start, to);
 
@@ -76,25 +67,60 @@ lead_after(const Point* last, const Smoothing* smoothing, double rate)
   return find_lead(smoothing, rate, from, dezip_value_from_position(smoothing->scale, position));
 }
 
+/** Adds to each lead the half or the whole of the line that a mode such as trace draws to its row.
+
+    The line takes the time since the change before, unless the mode takes the row for a step. To
+    tell which, the rows are played: only after a line is it still moving when a step has ended. */
+static void
+add_lines(const Lane* lane, const Smoothing* smoothing, double rate, uint32_t* leads)
+{
+  DezipSmoother smoother;
+  dezip_init(&smoother, smoothing_settings(smoothing));
+  dezip_reset(&smoother, (double)lane->points[0].value);
+  Smoothing to_end = *smoothing;
+  to_end.alignment = ALIGN_END;
+
+  uint64_t last_frame = 0;
+  for (size_t i = 1; i < lane->n_points; ++i) {
+    const Point* const point = &lane->points[i];
+    if (point[-1].value != point->value) {
+      const uint64_t frame = frame_at(point->time, rate);
+      const uint32_t gap = (uint32_t)earlier(frame - last_frame, INT32_MAX / 2);
+      last_frame = frame;
+      dezip_skip(&smoother, rate, gap);
+      dezip_set_goal(&smoother, (double)point->value);
+
+      DezipSmoother later = smoother;
+      dezip_skip(&later, rate, lead_after(point - 1, &to_end, rate) + gap * 3 / 4);
+      leads[i] += !dezip_is_moving(&later) ? 0 : smoothing->alignment == ALIGN_END ? gap : gap / 2;
+    }
+  }
+}
+
 Point*
 align_points(const Lane* lane, const Smoothing* smoothing, double rate)
 {
   Point* const aligned = g_memdup2(lane->points, lane->n_points * sizeof(Point));
-  double next_time = INFINITY;
-  uint32_t next_lead = 0;
-  for (size_t i = lane->n_points; i-- > 0;) {
-    const Point* const point = &lane->points[i];
-    const bool is_change = i && point[-1].value != point->value;
+  uint32_t* const leads = g_new0(uint32_t, lane->n_points);
+  for (size_t i = 1; i < lane->n_points; ++i) {
+    if (aligned[i - 1].value != aligned[i].value) {
+      leads[i] = lead_after(&aligned[i - 1], smoothing, rate);
+    }
+  }
+  if (smoothing_traits(smoothing)->joins_goals && !smoothing->interpolate) {
+    add_lines(lane, smoothing, rate, leads);
+  }
 
+  double next_time = INFINITY;
+  for (size_t i = lane->n_points; i-- > 0;) {
     // The row from which a ramp sets off goes forward with the ramp.
-    const uint32_t lead = is_change                ? lead_after(point - 1, smoothing, rate)
-                          : smoothing->interpolate ? next_lead
-                                                   : 0;
-    next_lead = is_change ? lead : 0;
+    const bool sets_off = smoothing->interpolate && !leads[i] && i + 1 < lane->n_points;
+    const uint32_t lead = leads[i + sets_off];
 
     // A move that has to set off before an earlier row's does takes that row with it.
-    next_time = fmin(next_time, ((double)frame_at(point->time, rate) - lead) / rate);
+    next_time = fmin(next_time, ((double)frame_at(aligned[i].time, rate) - lead) / rate);
     aligned[i].time = next_time;
   }
+  g_free(leads);
   return aligned;
 }

@@ -3,6 +3,7 @@
 #include "render/track.h"
 
 #include "render/align.h"
+#include "render/no_lag.h"
 
 #include <glib.h>
 
@@ -54,9 +55,9 @@ align_track(Track* track, const Lane* lane, const Smoothing* smoothing)
     points[i].time += (double)track->n_early / rate;
   }
 
-  track->aligned = g_new(Lane, 1);
-  *track->aligned = (Lane){.points = points, .n_points = lane->n_points};
-  track->goals = cursor_begin(track->aligned, smoothing, rate);
+  track->own_lane = g_new(Lane, 1);
+  *track->own_lane = (Lane){.points = points, .n_points = lane->n_points};
+  track->goals = cursor_begin(track->own_lane, smoothing, rate);
 }
 
 /// Plays what lies before time 0.
@@ -85,18 +86,23 @@ track_init(Track* track, const Lane* lane, const Smoothing* smoothing, TrackSetu
   }
 
   track->goals = track->cursor;
-  if (smoothing->alignment != ALIGN_START && smoothing->enabled) {
+  Smoothing played = *smoothing;
+  if (no_lag_is_wanted(smoothing) && setup.file) {
+    track->own_lane = g_new(Lane, 1);
+    *track->own_lane = no_lag_smooth(lane, &played, setup.file, setup.frame_rate);
+    track->goals = cursor_begin(track->own_lane, &played, setup.rate);
+  } else if (smoothing->alignment != ALIGN_START && smoothing->enabled) {
     align_track(track, lane, smoothing);
   }
 
-  smoothing_configure(smoothing, track->instance);
+  smoothing_configure(&played, track->instance);
   track->in = port_data(track->instance, "in");
   track->out = port_data(track->instance, "out");
   track->reset = port_data(track->instance, "reset");
   track->moving = port_data(track->instance, "moving");
 
   // One frame before the start sets where it starts, so a second row at time 0 is a step.
-  *track->in = lane->points[0].value;
+  *track->in = track->goals.lane->points[0].value;
   instance_run(track->instance, 1);
   cursor_pass_repeats(&track->goals, 0, *track->in);
   play_early(track, is_cv);
@@ -107,39 +113,62 @@ void
 track_clear(Track* track)
 {
   instance_free(track->instance);
-  if (track->aligned) {
-    g_free(track->aligned->points);
-    g_free(track->aligned);
+  if (track->own_lane) {
+    g_free(track->own_lane->points);
+    g_free(track->own_lane);
   }
+}
+
+bool
+track_is_moving(const Track* track)
+{
+  return *track->moving > 0.0F || cursor_is_ramping(&track->goals);
 }
 
 uint64_t
 track_rests_until(const Track* track)
 {
-  const bool is_moving = *track->moving > 0.0F || cursor_is_ramping(&track->goals);
-  const uint64_t until = is_moving ? track->frame : track->goals.next_frame;
+  const uint64_t until = track_is_moving(track) ? track->frame : track->goals.next_frame;
   return until == NEVER ? NEVER : until - track->n_early;
 }
 
-float
-track_advance(Track* track, uint64_t end)
+/// A ramp's goal is its value at the end of each step, or at `last_goal` if that comes sooner.
+static void
+advance(Track* track, uint64_t end, uint64_t last_goal)
 {
   Cursor* const cursor = &track->goals;
   const uint32_t step = track->setup.ramp_step;
-  end += track->n_early;
   while (track->frame < end) {
     cursor_seek(cursor, track->frame);
 
-    // A ramp's goal is its value at the end of the step, wherever `end` cuts that short.
     uint64_t goal_frame = cursor->next_frame;
     if (cursor_is_ramping(cursor)) {
-      goal_frame = earlier(goal_frame, track->frame - track->frame % step + step);
+      goal_frame =
+        earlier(earlier(goal_frame, last_goal), track->frame - track->frame % step + step);
     }
     *track->in = cursor_value(cursor, goal_frame);
 
     const uint64_t stop = earlier(goal_frame, prepare_reset(track));
     run_to(track, earlier(earlier(stop, end), track->frame + INT32_MAX), *track->in);
   }
+}
+
+float
+track_advance(Track* track, uint64_t end)
+{
+  advance(track, end + track->n_early, NEVER);
+  return *track->out;
+}
+
+float
+track_sample(Track* track, uint64_t frame)
+{
+  frame += track->n_early;
+  advance(track, frame, frame);
+  cursor_seek(&track->goals, frame);
+  *track->in = cursor_value(&track->goals, frame);
+  prepare_reset(track);
+  run_to(track, frame, *track->in);
   return *track->out;
 }
 

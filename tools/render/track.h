@@ -22,12 +22,14 @@ typedef struct {
   uint32_t ramp_step;        ///< For control: frames between the goals that a ramp is sent as
   const double* reset_times; ///< Sorted
   size_t n_resets;
+  const Automation* file; ///< For no_lag_smooth(), as is the next
+  double frame_rate;
 } TrackSetup;
 
 typedef struct {
   Cursor cursor;    ///< On the lane as it was given, and never moved
   Cursor goals;     ///< On the lane as it is played
-  Lane* aligned;    ///< The lane as it is played, if that is another
+  Lane* own_lane;   ///< The lane as it is played, if that is another
   uint64_t n_early; ///< Frames that are played before time 0, and that `frame` includes
   TrackSetup setup; ///< Its resets are those still to come
   Instance* instance;
@@ -47,6 +49,10 @@ track_init(Track* track, const Lane* lane, const Smoothing* smoothing, TrackSetu
 void
 track_clear(Track* track);
 
+/// Whether the value is still on its way.
+bool
+track_is_moving(const Track* track);
+
 /// Returns the frame up to which nothing will change: its own frame while it moves, or NEVER.
 uint64_t
 track_rests_until(const Track* track);
@@ -54,6 +60,10 @@ track_rests_until(const Track* track);
 /// Runs to the frame `end` and returns the value then. Each point takes effect on its own frame.
 float
 track_advance(Track* track, uint64_t end);
+
+/// Like track_advance(), and the points at `frame` itself have taken effect too.
+float
+track_sample(Track* track, uint64_t frame);
 
 /// Runs for `n_frames`, and writes each sample `stride` floats after the one before.
 void

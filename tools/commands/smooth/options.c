@@ -8,8 +8,6 @@
 
 #include <glib.h>
 
-#include <float.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -18,10 +16,6 @@ enum {
   OPTION_FORMAT,
   OPTION_RATE,
   OPTION_BLOCK,
-  OPTION_MINIMUM,
-  OPTION_MAXIMUM,
-  OPTION_ENABLED,
-  OPTION_RESET,
   OPTION_MOVING,
 };
 
@@ -30,10 +24,6 @@ static const Option options[] = {
   {OPTION_FORMAT, 0, "format", "NAME", "csv, svg, wav or mid, whatever it is called"},
   {OPTION_RATE, 'r', "rate", "HZ", "the sample rate (48000)"},
   {OPTION_BLOCK, 'b', "block", "FRAMES", "the length of a block (64)"},
-  {OPTION_MINIMUM, 0, "minimum", "NUMBER", "the lower limit of the output"},
-  {OPTION_MAXIMUM, 0, "maximum", "NUMBER", "the upper limit of the output"},
-  {OPTION_ENABLED, 0, "enabled", "on|off", "off passes the input through (on)"},
-  {OPTION_RESET, 0, "reset", "DURATION", "jump to the goal at this time; may be repeated"},
   {OPTION_MOVING, 0, "moving", NULL, "add a column that is 1 while its lane moves"},
   {0},
 };
@@ -43,43 +33,25 @@ static const Syntax syntax = {
   .description =
     "Runs each lane of an automation file through dezip's plugin. FILE has rows of\n"
     "a time in seconds and one or more values; '-' is standard input. Prints CSV:\n"
-    "one row for the end of each block, or of each frame with --fps, until all rests.\n"
+    "one row for the end of each block, or for each frame with --fps, until all rests.\n"
     "A standard MIDI file has its controllers smoothed, into a .mid file or a plot.\n"
     "\n"
-    "The modes are smoothstep, exponential, linear, slew, accelerate, decelerate,\n"
-    "gravity, bow, elastic and bounce. A list of them, or 'all', compares them.\n"
-    "A DURATION is 50 or 50ms or 0.05s.\n",
+    "The modes are smoothstep, exponential, linear, slew, accelerate,\n"
+    "decelerate, gravity, bow, elastic, bounce and trace. A list of them, or 'all',\n"
+    "compares them. The default is smoothstep. A DURATION is 50 or 50ms or 0.05s.\n"
+    "LANE= before a value gives a setting to one lane, as in --scale yaw=circular.\n",
   .options = options,
   .examples = "  printf '0,0\\n0.1,1\\n' | dezip smooth - --block 480\n"
               "  dezip smooth lane.csv --time 200ms -o lane.svg\n"
               "  dezip smooth lane.csv --mode all -o modes.svg\n"
               "  dezip smooth camera.csv --interpolate --fps 24 --time 0.5s -o frames.csv\n"
+              "  dezip smooth camera.csv --fps 24 --no-lag --time 300ms\n"
               "  dezip smooth pitch.csv --scale logarithmic -o cv.wav\n",
 };
 
 static bool
-take_reset(SmoothRequest* request, const Args* args)
-{
-  double time_ms = 0.0;
-  if (!args_duration(args, MAX_SECONDS * 1000.0, &time_ms)) {
-    return false;
-  }
-  if (request->n_resets == MAX_RESETS) {
-    return report_error("--reset: more than the limit of %d", MAX_RESETS);
-  }
-
-  size_t i = request->n_resets++;
-  for (; i && request->reset_times[i - 1] > time_ms / 1000.0; --i) {
-    request->reset_times[i] = request->reset_times[i - 1];
-  }
-  request->reset_times[i] = time_ms / 1000.0;
-  return true;
-}
-
-static bool
 take_option(SmoothRequest* request, const Args* args, const char** format)
 {
-  Smoothing* const smoothing = &request->options.smoothing;
   switch (args->option->id) {
   case OPTION_OUTPUT:
     request->output = args->value;
@@ -92,14 +64,6 @@ take_option(SmoothRequest* request, const Args* args, const char** format)
     return args_count(args, 1, 768000, &request->rate);
   case OPTION_BLOCK:
     return args_count(args, 1, 1U << 20U, &request->block);
-  case OPTION_MINIMUM:
-    return args_number(args, -(double)FLT_MAX, (double)FLT_MAX, &smoothing->minimum);
-  case OPTION_MAXIMUM:
-    return args_number(args, -(double)FLT_MAX, (double)FLT_MAX, &smoothing->maximum);
-  case OPTION_ENABLED:
-    return take_switch(args, &smoothing->enabled);
-  case OPTION_RESET:
-    return take_reset(request, args);
   default:
     request->shows_moving = true;
     return true;
@@ -130,11 +94,22 @@ find_formats(SmoothRequest* request, const char* name)
 static bool
 check_combination(const SmoothRequest* request)
 {
-  const Smoothing* const smoothing = &request->options.smoothing;
-  if ((smoothing->minimum != 0.0 || smoothing->maximum != 0.0) &&
-      (float)smoothing->minimum >= (float)smoothing->maximum) {
-    return report_error("--minimum (%g) must be less than --maximum (%g)", smoothing->minimum,
-                        smoothing->maximum);
+  const SmoothingOptions* const given = &request->options;
+  bool has_lanes = false;
+  for (const Setting* each = given->settings; each < given->settings + given->n_settings; ++each) {
+    has_lanes = has_lanes || each->lane;
+    if (request->is_midi && (each->lane || !strcmp(each->option, "no-lag"))) {
+      return report_error("--%s%s is for automation files, not for MIDI", each->option,
+                          each->lane ? " with a lane" : "");
+    }
+    if (each->lane && given->n_modes > 1 && !strcmp(each->option, "mode")) {
+      return report_error("--mode: give a list for all lanes or a mode for one, but not both");
+    }
+  }
+
+  // Playback checks each lane too, but what is wrong for all is a fault of the command line.
+  if (!has_lanes && given->n_modes <= 1 && !smoothing_check(&given->smoothing, NULL)) {
+    return false;
   }
   if (request->options.reading.frame_rate > request->rate) {
     return report_error("--fps must not be more than --rate (%u)", request->rate);
@@ -143,16 +118,43 @@ check_combination(const SmoothRequest* request)
          report_error("--moving is for CSV output");
 }
 
+static void
+take_midi_preset(MidiOptions* midi, const SmoothingOptions* presets)
+{
+  const struct {
+    const char* symbol;
+    bool* is_on;
+  } switches[] = {
+    {"controllers", &midi->controllers},   {"bend", &midi->bend}, {"pressure", &midi->pressure},
+    {"key_pressure", &midi->key_pressure}, {"mpe", &midi->mpe},   {"fine", &midi->fine},
+    {"lsb_first", &midi->lsb_first},
+  };
+
+  for (size_t i = 0; i < G_N_ELEMENTS(switches); ++i) {
+    *switches[i].is_on = smoothing_value(presets, switches[i].symbol, *switches[i].is_on) > 0.0;
+  }
+  midi->interval_ms = smoothing_value(presets, "interval", midi->interval_ms);
+  midi->channel = (uint32_t)smoothing_value(presets, "channel", midi->channel);
+  midi->controller = (uint32_t)smoothing_value(presets, "controller", midi->controller);
+  for (int i = 0; i < 2 * N_EXCLUDED_RANGES; ++i) {
+    g_autofree char* symbol = g_strdup_printf("exclude_%d_%s", i / 2 + 1, i % 2 ? "to" : "from");
+    midi->excluded[i / 2][i % 2] = (uint32_t)smoothing_value(presets, symbol, 0.0);
+  }
+}
+
 int
-smooth_parse(SmoothRequest* request, int argc, char** argv)
+smooth_parse(SmoothRequest* request, int argc, char** argv, const SmoothingOptions* presets)
 {
   *request =
     (SmoothRequest){.output = "-", .options = smoothing_defaults(), .rate = 48000, .block = 64};
 
   const char* format = NULL;
   Args args = args_begin(&syntax, argc, argv);
-  smoothing_add_options(&args, &request->options);
+  smoothing_add_all_options(&args, &request->options);
   midi_add_options(&args, request);
+  if (presets) {
+    take_midi_preset(&request->midi, presets);
+  }
   for (int id = 0; (id = args_next(&args)) != ARGS_END;) {
     if (id == ARGS_OPERAND && request->input) {
       report_error("'%s' is one file too many; name the output with -o", args.value);
@@ -171,39 +173,10 @@ smooth_parse(SmoothRequest* request, int argc, char** argv)
                      "smooth needs an automation file or a MIDI file, or '-' for standard input");
     return ARGS_ERROR;
   }
+  for (size_t i = 0; i < request->options.n_settings; ++i) {
+    request->n_resets += !strcmp(request->options.settings[i].symbol, RESET_SYMBOL);
+  }
   const bool ok =
     find_formats(request, format) && midi_check_options(request) && check_combination(request);
   return ok ? ARGS_END : ARGS_ERROR;
-}
-
-static bool
-add_mode(SmoothRequest* request, const Plugin* plugin, const char* name)
-{
-  return request->n_modes < MAX_MODES
-           ? smoothing_find_choice(plugin, "mode", name, &request->modes[request->n_modes++])
-           : report_error("--mode: more than the limit of %d", MAX_MODES);
-}
-
-bool
-smooth_find_choices(SmoothRequest* request, const Plugin* plugin)
-{
-  const char* list = request->options.mode ? request->options.mode : "0";
-  bool ok = smoothing_find_scale(&request->options, plugin);
-
-  if (!strcasecmp(list, "all")) {
-    const size_t last = (size_t)plugin_port(plugin, "mode")->maximum;
-    for (; request->n_modes <= last && request->n_modes < MAX_MODES; ++request->n_modes) {
-      request->modes[request->n_modes] = (float)request->n_modes;
-    }
-    return ok;
-  }
-
-  do {
-    const int length = (int)strcspn(list, ", ");
-    char* const name = g_strdup_printf("%.*s", length, list);
-    ok = ok && add_mode(request, plugin, name);
-    free(name);
-    list += length;
-  } while (*(list += strspn(list, ", ")));
-  return ok;
 }

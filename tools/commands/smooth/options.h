@@ -7,12 +7,10 @@
 
 #include "render/smooth/request.h"
 
-/// Returns ARGS_END if there is work to do, and otherwise ARGS_HELP or ARGS_ERROR.
-int
-smooth_parse(SmoothRequest* request, int argc, char** argv);
+/** Returns ARGS_END if there is work to do, and otherwise ARGS_HELP or ARGS_ERROR.
 
-/// Looks up the modes and the scale, whose names the plugin has.
-bool
-smooth_find_choices(SmoothRequest* request, const Plugin* plugin);
+    The options for MIDI start from those that `presets` has loaded, unless it is NULL. */
+int
+smooth_parse(SmoothRequest* request, int argc, char** argv, const SmoothingOptions* presets);
 
 #endif

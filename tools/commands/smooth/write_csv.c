@@ -2,10 +2,14 @@
 
 #include "commands/smooth/writers.h"
 
+#include "formats/automation/csv/quote.h"
+#include "formats/automation/timecode.h"
+
 #include <glib.h>
 
 #include <errno.h>
 #include <float.h>
+#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,45 +21,35 @@ typedef struct {
   char text[24];
 } Cell;
 
-/// Writes a name that no spreadsheet takes for a formula, even one that splits cells at ';'.
-static void
-put_name(FILE* stream, const char* name, const char* suffix)
-{
-  const char* const quote = strpbrk(name, ",;\"#") ? "\"" : "";
-  fprintf(stream, ",%s", quote);
-
-  bool is_at_start = true;
-  for (const char* c = name; *c; ++c) {
-    if (is_at_start && strchr("=+-@", *c)) {
-      fputc('\'', stream);
-    }
-    if (*c == '"') {
-      fputc('"', stream);
-    }
-    fputc(*c, stream);
-    is_at_start = *c == ';' || (is_at_start && (*c == ' ' || *c == '"'));
-  }
-  fprintf(stream, "%s%s", suffix, quote);
-}
-
 static void
 put_header(const Playback* playback, FILE* stream)
 {
-  fputs("time", stream);
+  // A heading for frames must say so, or the file would not read back.
+  const Automation* const input = playback->automation;
+  const char* const own = input->time_heading;
+  if (input->time_format == TIME_IN_FRAMES) {
+    g_autofree char* lower = g_ascii_strdown(own ? own : "", -1);
+    quote_write(stream, strstr(lower, "frame") ? own : "frame");
+  } else {
+    quote_write(stream, input->time_format == TIME_IN_SECONDS ? "time" : own ? own : "timecode");
+  }
+
   for (size_t i = 0; i < playback->n_tracks; ++i) {
-    char* const name = playback_name(playback, i);
-    put_name(stream, name, "");
+    g_autofree char* name = playback_name(playback, i);
+    g_autofree char* moving = g_strconcat(name, " moving", NULL);
+    fputc(',', stream);
+    quote_write(stream, name);
     if (playback->request->shows_moving) {
-      put_name(stream, name, " moving");
+      fputc(',', stream);
+      quote_write(stream, moving);
     }
-    free(name);
   }
   fputc('\n', stream);
 }
 
 /// Writes seconds to the nanosecond, without trailing zeros.
 static void
-put_time(FILE* stream, double seconds)
+put_seconds(FILE* stream, double seconds)
 {
   const long long time_ns = llround(seconds * 1e9);
   long long fraction = time_ns % 1000000000;
@@ -64,6 +58,23 @@ put_time(FILE* stream, double seconds)
     fraction /= 10;
   }
   fprintf(stream, "%lld%s%.*lld", time_ns / 1000000000, n_digits ? "." : "", n_digits, fraction);
+}
+
+/// Writes the last row's time as the input has its own.
+static void
+put_time(const Playback* playback, FILE* stream)
+{
+  const TimeFormat format = playback->automation->time_format;
+  if (format == TIME_IN_SECONDS) {
+    put_seconds(stream, playback_time(playback));
+  } else if (format == TIME_IN_FRAMES) {
+    fprintf(stream, "%" PRIu64, playback->row);
+  } else {
+    const Timecode code = timecode_from_frame(
+      playback->row, playback->request->options.reading.frame_rate, format == TIME_IN_DROP_FRAME);
+    fprintf(stream, "%02u:%02u:%02u%c%02u", code.hours, code.minutes, code.seconds,
+            code.is_drop_frame ? ';' : ':', code.frames);
+  }
 }
 
 /// Writes no more digits than it takes to read the same float back.
@@ -91,12 +102,11 @@ write_csv(Playback* playback, const Output* output)
 
   put_header(playback, stream);
   while (!ferror(stream) && playback_next_row(playback)) {
-    put_time(stream, playback_time(playback));
+    put_time(playback, stream);
     for (size_t i = 0; i < playback->n_tracks; ++i) {
-      Track* const track = &playback->tracks[i];
-      put_value(stream, &cells[i], track_advance(track, playback->frame));
+      put_value(stream, &cells[i], playback_value(playback, i));
       if (playback->request->shows_moving) {
-        fputs(*track->moving > 0.0F ? ",1" : ",0", stream);
+        fputs(track_is_moving(&playback->tracks[i]) ? ",1" : ",0", stream);
       }
     }
     fputc('\n', stream);

@@ -44,7 +44,7 @@ trace_panels(Playback* playback, PlotPanel* panels)
 
   for (playback_skip_rest(playback); playback_next_row(playback); playback_skip_rest(playback)) {
     for (size_t i = 0; i < playback->n_tracks; ++i) {
-      const float value = track_advance(&playback->tracks[i], playback->frame);
+      const float value = playback_value(playback, i);
       trace_add(&panels[i].output, playback_time(playback), (double)value);
     }
   }
@@ -58,11 +58,17 @@ trace_panels(Playback* playback, PlotPanel* panels)
 }
 
 char*
-describe_output(const SmoothRequest* request, const Plugin* plugin)
+describe_output(const SmoothRequest* request)
 {
-  const Smoothing* const smoothing = &request->options.smoothing;
+  const SmoothingOptions* const options = &request->options;
+  const Smoothing* const smoothing = &options->smoothing;
+  for (size_t i = 0; i < options->n_settings; ++i) {
+    if (options->settings[i].lane) {
+      return g_strdup("output");
+    }
+  }
   if (!smoothing->enabled) {
-    return g_strdup_printf("output: bypassed");
+    return g_strdup("output: bypassed");
   }
 
   char fall[48] = "";
@@ -70,12 +76,10 @@ describe_output(const SmoothRequest* request, const Plugin* plugin)
     snprintf(fall, sizeof(fall), " up, %g ms down", smoothing->fall_time_ms);
   }
 
-  char* const mode = smoothing_choice_name(plugin, "mode", request->modes[0]);
-  const bool has_one_mode = request->n_modes == 1;
-  char* const text = g_strdup_printf("output: %s%s%g ms%s", has_one_mode ? mode : "",
-                                     has_one_mode ? ", " : "", smoothing->time_ms, fall);
-  free(mode);
-  return text;
+  const bool has_one_mode = options->n_modes <= 1;
+  return g_strdup_printf(
+    "output: %s%s%g ms%s%s", has_one_mode ? smoothing_traits(smoothing)->name : "",
+    has_one_mode ? ", " : "", smoothing->time_ms, fall, smoothing->no_lag ? ", no lag" : "");
 }
 
 bool
@@ -91,10 +95,9 @@ write_svg(Playback* playback, const Output* output)
     panels[i].title = playback_name(playback, i);
   }
 
-  char* const caption = describe_output(playback->request, playback->plugin);
+  char* const caption = describe_output(playback->request);
   const double seconds = trace_panels(playback, panels);
-  plot_write(&(Plot){caption, panels, n_panels, playback->request->n_modes, seconds},
-             output->stream);
+  plot_write(&(Plot){caption, panels, n_panels, playback->n_modes, seconds}, output->stream);
   free(caption);
   return true;
 }

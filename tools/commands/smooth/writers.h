@@ -26,6 +26,6 @@ plot_song(const SmoothedSong* result, const char* caption, const Output* output)
 
 /// Returns what a plot's legend says of the output, to be freed.
 char*
-describe_output(const SmoothRequest* request, const Plugin* plugin);
+describe_output(const SmoothRequest* request);
 
 #endif

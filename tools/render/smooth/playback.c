@@ -2,24 +2,20 @@
 
 #include "render/smooth/playback.h"
 
+#include "render/no_lag.h"
 #include "support/report.h"
 
 #include <glib.h>
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 /// Where dezip's gain plugins fall silent
 static const float silence_db = -90.0F;
 
 /// Seconds past the limit, in which a move that starts at the limit can end
 static const double grace = 600.0;
-
-static bool
-has_limits(const Smoothing* smoothing)
-{
-  return smoothing->minimum < smoothing->maximum;
-}
 
 /// Gives "-inf dB" a number: the lower limit, or else silence or the lane's lowest, if lower.
 static bool
@@ -39,7 +35,7 @@ fill_silence(Lane* lane, const Smoothing* smoothing, const char* file)
                              "-inf in column '%.80s' is not a number; for silence write -inf dB",
                              lane->name);
     }
-    point->value = has_limits(smoothing) ? (float)smoothing->minimum : lowest;
+    point->value = smoothing_has_limits(smoothing) ? (float)smoothing->minimum : lowest;
   }
   return true;
 }
@@ -48,21 +44,21 @@ fill_silence(Lane* lane, const Smoothing* smoothing, const char* file)
 static bool
 check_speed(const Lane* lane, const Smoothing* smoothing, const char* file)
 {
-  static const float slew = 3.0F;
-
+  const ModeTraits* const traits = smoothing_traits(smoothing);
   const Point* const last = &lane->points[lane->n_points - 1];
   double from = (double)lane->points[0].value;
   double to = (double)last->value;
-  if (has_limits(smoothing) && smoothing->scale != DEZIP_SCALE_CIRCULAR) {
+  if (smoothing_has_limits(smoothing) && smoothing->scale != DEZIP_SCALE_CIRCULAR) {
     from = fmin(fmax(from, smoothing->minimum), smoothing->maximum);
     to = fmin(fmax(to, smoothing->minimum), smoothing->maximum);
   }
 
-  const bool has_own_range = smoothing->mode == slew && !has_limits(smoothing);
-  const double range = smoothing->range > 0.0 ? smoothing->range : has_own_range ? 1.0 : 0.0;
+  const double own_range = smoothing_has_limits(smoothing) ? 0.0 : traits->own_range;
+  const double range = smoothing->range > 0.0 ? smoothing->range : own_range;
   const double distance = smoothing_distance(smoothing, from, to);
-  const double time_ms =
+  const double own_ms =
     smoothing->split && distance < 0.0 ? smoothing->fall_time_ms : smoothing->time_ms;
+  const double time_ms = own_ms > 0.0 && traits->own_step_ms > 0.0 ? traits->own_step_ms : own_ms;
 
   return !smoothing->enabled || range <= 0.0 ||
          fabs(distance) * time_ms / 1000.0 <= range * MAX_SECONDS ||
@@ -72,27 +68,108 @@ check_speed(const Lane* lane, const Smoothing* smoothing, const char* file)
                          range, time_ms, lane->name, MAX_HOURS, to);
 }
 
+/// Puts rows on the frames that they were rounded from, as 0.042 and 0.08 are at 24 a second.
+static void
+snap_to_frames(Automation* input, double frame_rate)
+{
+  const double tolerance = fmin(0.0051 * frame_rate, 0.3); // In frames
+  for (int is_snapping = 0; is_snapping < 2; ++is_snapping) {
+    for (Lane* lane = input->lanes; lane < input->lanes + input->n_lanes; ++lane) {
+      for (Point* point = lane->points; point < lane->points + lane->n_points; ++point) {
+        const double frame = round(point->time * frame_rate);
+        if (fabs(point->time * frame_rate - frame) > tolerance) {
+          return; // The file has a rate of its own
+        }
+        point->time = is_snapping ? frame / frame_rate : point->time;
+      }
+    }
+  }
+  input->start = round(input->start * frame_rate) / frame_rate;
+  input->end = round(input->end * frame_rate) / frame_rate;
+}
+
+static int
+compare_times(const void* a, const void* b)
+{
+  return (*(const double*)a > *(const double*)b) - (*(const double*)a < *(const double*)b);
+}
+
+static void
+find_resets(Playback* self, const Lane* lane, TrackSetup* setup)
+{
+  const SmoothingOptions* const options = &self->request->options;
+  double* const times = g_new(double, self->request->n_resets + 1);
+  for (size_t i = 0; i < options->n_settings; ++i) {
+    const Setting* const setting = &options->settings[i];
+    if (!strcmp(setting->symbol, RESET_SYMBOL) && setting_applies(setting, lane->name, NULL)) {
+      times[setup->n_resets++] = setting->value / 1000.0;
+    }
+  }
+  qsort(times, setup->n_resets, sizeof(double), compare_times);
+  g_ptr_array_add(self->resets, times);
+  setup->reset_times = times;
+}
+
+static bool
+add_tracks(Playback* self, Lane* lane)
+{
+  const SmoothRequest* const request = self->request;
+  const SmoothingOptions* const options = &request->options;
+  const char* const file = self->automation->file;
+  Smoothing smoothing = smoothing_for_lane(options, options->smoothing, lane->name, NULL);
+  TrackSetup setup = {.plugin = self->plugin,
+                      .rate = request->rate,
+                      .ramp_step = request->block,
+                      .file = self->automation,
+                      .frame_rate = options->reading.frame_rate};
+  find_resets(self, lane, &setup);
+  smoothing_warn_of_wrapping(&smoothing, lane, file);
+
+  bool ok = fill_silence(lane, &smoothing, file) &&
+            (!setup.n_resets || !no_lag_is_wanted(&smoothing) ||
+             report_error("for '%.80s', --no-lag does not go with --reset", lane->name));
+  for (size_t i = 0; ok && i < self->n_modes; ++i) {
+    smoothing.mode = self->n_modes > 1 ? (float)options->modes[i] : smoothing.mode;
+
+    // Among other modes, slew is shown by its shape.
+    Smoothing checked = smoothing;
+    checked.mode = self->n_modes > 1 ? (float)DEZIP_LINEAR : smoothing.mode;
+    ok = smoothing_check(&checked, lane->name) &&
+         (smoothing.no_lag || check_speed(lane, &smoothing, file)) &&
+         track_init(&self->tracks[self->n_tracks++], lane, &smoothing, setup);
+  }
+  return ok;
+}
+
 bool
 playback_init(Playback* self, const SmoothRequest* request, Automation* input, const Plugin* plugin)
 {
+  const double frame_rate = request->options.reading.frame_rate;
+  if (frame_rate > 0.0) {
+    snap_to_frames(input, frame_rate);
+  }
+
+  const size_t n_modes = MAX(request->options.n_modes, 1);
   *self = (Playback){.request = request,
                      .automation = input,
                      .plugin = plugin,
-                     .tracks = g_new0(Track, input->n_lanes * request->n_modes),
+                     .tracks = g_new0(Track, input->n_lanes * n_modes),
+                     .n_modes = n_modes,
+                     .resets = g_ptr_array_new_with_free_func(g_free),
+                     .samples_frames = frame_rate > 0.0 && request->format != FORMAT_WAV,
                      .end = frame_at(input->end, request->rate)};
   self->progress = progress_begin(self->end);
 
-  const TrackSetup setup = {plugin, request->rate, request->block, request->reset_times,
-                            request->n_resets};
-  Smoothing smoothing = request->options.smoothing;
+  // A shot may start at frame 1001, or at an hour of timecode.
+  const bool starts_late =
+    input->time_format != TIME_IN_SECONDS || request->options.smoothing.no_lag;
+  self->row = !self->samples_frames ? 1
+              : starts_late         ? (uint64_t)(input->start * frame_rate + 1e-6)
+                                    : 0;
+
   bool ok = true;
   for (Lane* lane = input->lanes; ok && lane < input->lanes + input->n_lanes; ++lane) {
-    ok = fill_silence(lane, &smoothing, input->file);
-    for (size_t i = 0; ok && i < request->n_modes; ++i) {
-      smoothing.mode = request->modes[i];
-      ok = check_speed(lane, &smoothing, input->file) &&
-           track_init(&self->tracks[self->n_tracks++], lane, &smoothing, setup);
-    }
+    ok = add_tracks(self, lane);
   }
   return ok;
 }
@@ -105,6 +182,7 @@ playback_clear(Playback* self)
     track_clear(&self->tracks[i]);
   }
   free(self->tracks);
+  g_ptr_array_unref(self->resets);
 }
 
 static uint64_t
@@ -127,7 +205,7 @@ frames_per_row(const Playback* self)
 bool
 playback_next_row(Playback* self)
 {
-  if (self->n_rows && self->frame >= self->end && rests_until(self) == NEVER) {
+  if (self->has_rows && self->frame >= self->end && rests_until(self) == NEVER) {
     return false;
   }
   if (playback_time(self) > MAX_SECONDS + grace) {
@@ -137,8 +215,16 @@ playback_next_row(Playback* self)
   }
 
   progress_update(&self->progress, self->frame);
-  self->frame = (uint64_t)llround((double)++self->n_rows * frames_per_row(self));
+  self->row += self->has_rows;
+  self->has_rows = true;
+  self->frame = frame_at(playback_time(self), self->request->rate);
   return true;
+}
+
+float
+playback_value(Playback* self, size_t track)
+{
+  return (self->samples_frames ? track_sample : track_advance)(&self->tracks[track], self->frame);
 }
 
 void
@@ -146,28 +232,26 @@ playback_skip_rest(Playback* self)
 {
   const uint64_t until = earlier(rests_until(self), self->end);
   const uint64_t last = (uint64_t)((double)until / frames_per_row(self));
-  self->n_rows = last > self->n_rows + 1 ? last - 1 : self->n_rows;
+  if (last > self->row + 2) {
+    self->row = last - 2;
+    self->has_rows = true;
+  }
 }
 
 double
 playback_time(const Playback* self)
 {
-  return (double)self->n_rows * frames_per_row(self) / self->request->rate;
+  const double frame_rate = self->request->options.reading.frame_rate;
+  return frame_rate > 0.0 ? (double)self->row / frame_rate
+                          : (double)self->row * self->request->block / self->request->rate;
 }
 
 char*
 playback_name(const Playback* self, size_t track)
 {
   const Cursor* const cursor = &self->tracks[track].cursor;
-  if (self->request->n_modes == 1) {
-    return g_strdup(cursor->lane->name);
-  }
-
-  char* const mode = smoothing_choice_name(self->plugin, "mode", cursor->smoothing.mode);
-  if (self->automation->n_lanes == 1) {
-    return mode;
-  }
-  char* const name = g_strdup_printf("%s: %s", mode, cursor->lane->name);
-  free(mode);
-  return name;
+  const char* const mode = smoothing_traits(&cursor->smoothing)->name;
+  return self->n_modes == 1               ? g_strdup(cursor->lane->name)
+         : self->automation->n_lanes == 1 ? g_strdup(mode)
+                                          : g_strdup_printf("%s: %s", mode, cursor->lane->name);
 }

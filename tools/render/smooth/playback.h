@@ -9,6 +9,8 @@
 #include "render/track.h"
 #include "support/progress.h"
 
+#include <glib.h>
+
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -18,7 +20,11 @@ typedef struct {
   const Plugin* plugin;
   Track* tracks; ///< Lane by lane, and within a lane mode by mode
   size_t n_tracks;
-  uint64_t n_rows;  ///< Rows so far
+  size_t n_modes;
+  GPtrArray* resets;   ///< The times that each lane's tracks point to
+  bool samples_frames; ///< Row N is the picture's frame N, and not the end of block N
+  bool has_rows;
+  uint64_t row;     ///< The number of the last row, or before the first, of that
   uint64_t frame;   ///< Where the last row ends
   uint64_t end;     ///< The frame of the file's last row
   bool is_too_long; ///< It stopped at the limit, and reported that
@@ -38,6 +44,10 @@ playback_clear(Playback* self);
 /// Moves `frame` on by a row, or returns false if all has come to rest. The caller runs the tracks.
 bool
 playback_next_row(Playback* self);
+
+/// Runs a track to the last row, and returns its value there.
+float
+playback_value(Playback* self, size_t track);
 
 /// Makes the next row the last one in which nothing changes, if there is such a row.
 void

@@ -11,11 +11,6 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum {
-  MAX_MODES = 16,
-  MAX_RESETS = 256,
-};
-
 typedef enum {
   FORMAT_CSV,
   FORMAT_SVG,
@@ -28,9 +23,6 @@ typedef struct {
   const char* output;
   Format format;
   SmoothingOptions options;
-  float modes[MAX_MODES];
-  size_t n_modes;
-  double reset_times[MAX_RESETS]; ///< Sorted
   size_t n_resets;
   uint32_t rate;
   uint32_t block;
