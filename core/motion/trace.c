@@ -116,7 +116,8 @@ dz_trace_retime(Trace* trace, double seconds, double range)
   const double left = trace->timing.end_time - trace->timing.origin;
   if (left > 0.0) {
     const double goal[N_AXES] = {trace->axes[0].goal, trace->axes[1].goal, trace->axes[2].goal};
-    aim_line(trace, trace->timing.n_axes, goal, lesser(left, seconds * TRACE_TEMPO), range);
+    // A scalar's other axes are 0, and stay so.
+    aim_line(trace, N_AXES, goal, lesser(left, seconds * TRACE_TEMPO), range);
   }
 }
 
