@@ -9,14 +9,14 @@ static float out[MAX_BLOCK];
 static Subject*
 start(int kind, DezipMode mode, double time, float value)
 {
-  const Trial trial = trial_of(kind * N_MODES);
+  const Trial trial = trial_of(kind * N_TRIAL_MODES);
   return start_at(&trial, RATE, (DezipSettings){.mode = mode, .time = time}, value);
 }
 
 START_TEST(a_fade_does_not_follow_the_buffer_size)
 {
-  Subject* const small = start(_i / N_MODES, DEZIP_LINEAR, 0.01, 0.0F);
-  Subject* const large = start(_i / N_MODES, DEZIP_LINEAR, 0.01, 0.0F);
+  Subject* const small = start(_i / N_TRIAL_MODES, DEZIP_LINEAR, 0.01, 0.0F);
+  Subject* const large = start(_i / N_TRIAL_MODES, DEZIP_LINEAR, 0.01, 0.0F);
   for (int block = 0; block < 3; ++block) {
     hold(small, 1.0F, 64);
   }
@@ -40,7 +40,7 @@ END_TEST
 
 START_TEST(a_small_step_moves)
 {
-  Subject* const subject = start(_i / N_MODES, DEZIP_LINEAR, 1.0, 1000.0F);
+  Subject* const subject = start(_i / N_TRIAL_MODES, DEZIP_LINEAR, 1.0, 1000.0F);
   ck_assert_float_eq(hold(subject, 1001.0F, 24000), 1000.5F);
   subject_free(subject);
 }
@@ -49,7 +49,7 @@ END_TEST
 START_TEST(a_ramp_ends_on_its_last_frame)
 {
   for (uint32_t n_frames = 2; n_frames < 40; ++n_frames) {
-    Subject* const subject = start(_i / N_MODES, DEZIP_LINEAR, n_frames / RATE, 0.0F);
+    Subject* const subject = start(_i / N_TRIAL_MODES, DEZIP_LINEAR, n_frames / RATE, 0.0F);
     ck_assert_float_lt(hold(subject, 1.0F, n_frames - 1), 1.0F);
     ck_assert_float_eq(hold(subject, 1.0F, 1), 1.0F);
     subject_free(subject);
@@ -90,7 +90,7 @@ END_TEST
 START_TEST(a_decay_ends_at_zero)
 {
   const Trial trial = trial_of(_i);
-  Subject* const subject = start(_i / N_MODES, DEZIP_EXPONENTIAL, 0.05, 1.0F);
+  Subject* const subject = start(_i / N_TRIAL_MODES, DEZIP_EXPONENTIAL, 0.05, 1.0F);
   for (int block = 0; block < 60; ++block) {
     trace(&trial, subject, 0.0F, out, 8000);
     for (int i = 0; i < 8000; ++i) {
@@ -103,7 +103,7 @@ END_TEST
 
 START_TEST(a_new_time_applies_at_once)
 {
-  Subject* const subject = start(_i / N_MODES, DEZIP_LINEAR, 10.0, 0.0F);
+  Subject* const subject = start(_i / N_TRIAL_MODES, DEZIP_LINEAR, 10.0, 0.0F);
   ck_assert_float_eq_tol(hold(subject, 1.0F, 48000), 0.1F, 1e-6F);
   subject_configure(subject, (DezipSettings){.mode = DEZIP_LINEAR, .time = 0.01});
   ck_assert_float_eq_tol(hold(subject, 1.0F, 1), 0.1F + 1.0F / 480.0F, 1e-6F);
@@ -114,7 +114,7 @@ END_TEST
 
 START_TEST(a_long_block_does_not_overshoot)
 {
-  Subject* const subject = start(_i / N_MODES, DEZIP_EXPONENTIAL, 0.001, 0.0F);
+  Subject* const subject = start(_i / N_TRIAL_MODES, DEZIP_EXPONENTIAL, 0.001, 0.0F);
   subject_run(subject, 1.0F, out, 1024);
   for (int i = trial_of(_i).is.is_signal ? 0 : 1023; i < 1024; ++i) {
     EXPECT(out[i] > 0.0F && out[i] <= 1.0F, "frame %d is %g", i, (double)out[i]);
@@ -144,7 +144,7 @@ END_TEST
 
 START_TEST(gravity_does_not_snap_at_its_start)
 {
-  Subject* const subject = start(_i / N_MODES, DEZIP_GRAVITY, 0.1, 0.0F);
+  Subject* const subject = start(_i / N_TRIAL_MODES, DEZIP_GRAVITY, 0.1, 0.0F);
   const float first = hold(subject, 1000.0F, 1);
   ck_assert(first > 0.0F && first < 0.01F);
   subject_free(subject);

@@ -120,8 +120,8 @@ random_settings(Trial* trial)
 {
   Random* const random = &trial->random;
   const bool has_limits = !random_below(random, 3);
-  return (DezipSettings){.mode =
-                           random_below(random, 4) ? trial->mode : random_below(random, N_MODES),
+  return (DezipSettings){.mode = random_below(random, 4) ? trial->mode
+                                                         : random_below(random, N_TRIAL_MODES),
                          .scale = random_below(random, 2) ? 0 : random_below(random, 3),
                          .time = random_time(random, 1e-4, 0.05),
                          .fall_time = random_time(random, 1e-4, 0.05),
@@ -185,7 +185,7 @@ START_TEST(law_3_arrives_after_any_changes)
     for (uint32_t n_changes = 1 + random_below(&trial.random, 30); n_changes; --n_changes) {
       if (!random_below(&trial.random, 6)) {
         settings.mode = random_below(&trial.random, 2) && n_changes > 1
-                          ? random_below(&trial.random, N_MODES)
+                          ? random_below(&trial.random, N_TRIAL_MODES)
                           : trial.mode;
         settings.time = random_time(&trial.random, 0.002, 0.02);
         settings.fall_time = random_time(&trial.random, 0.0002, settings.time);

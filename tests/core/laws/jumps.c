@@ -95,7 +95,7 @@ change_something(Walk* walk)
   const double time = random_time(random, 1.0, 4.0);
   switch (random_below(random, 10)) {
   case 0:
-    settings->mode = random_below(random, 2) ? trial->mode : random_below(random, N_MODES);
+    settings->mode = random_below(random, 2) ? trial->mode : random_below(random, N_TRIAL_MODES);
     break;
   case 1:
     settings->time = time;

@@ -9,8 +9,8 @@ trial_of(int index)
 {
   const char* const text = getenv("DEZIP_SEED");
   const uint64_t seed = (text ? (uint64_t)strtoull(text, NULL, 10) << 32U : 0) + (uint64_t)index;
-  const int kind = index / N_MODES;
-  return (Trial){kind, subject_kinds[kind], (DezipMode)(index % N_MODES), {seed}};
+  const int kind = index / N_TRIAL_MODES;
+  return (Trial){kind, subject_kinds[kind], (DezipMode)(index % N_TRIAL_MODES), {seed}};
 }
 
 void
@@ -20,7 +20,7 @@ add_law(TCase* tests, const TTest* test, Selector selects)
   const int stride = getenv("DEZIP_SAMPLE") ? 7 : 1;
 
   static int n_selected = 0;
-  for (int i = 0; i < n_subject_kinds * N_MODES; ++i) {
+  for (int i = 0; i < n_subject_kinds * N_TRIAL_MODES; ++i) {
     const Trial trial = trial_of(i);
     if ((!selects || selects(&trial)) && n_selected++ % stride == 0) {
       tcase_add_loop_test(tests, test, i, i + 1);

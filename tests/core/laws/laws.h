@@ -12,7 +12,7 @@
 #define RATE 48000.0
 
 enum {
-  N_MODES = DEZIP_TRACE + 1,
+  N_TRIAL_MODES = DEZIP_TRACE + 1,
 };
 
 typedef struct {

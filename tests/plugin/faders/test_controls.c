@@ -134,9 +134,9 @@ void
 add_tests(TCase* tests)
 {
   tcase_add_test(tests, stereo_ports_are_grouped);
-  tcase_add_loop_test(tests, the_decibel_switch_breaks_no_value, 0, N_MODES);
-  tcase_add_loop_test(tests, bypass_ends_a_midi_glide_in_5_ms, N_GAIN_KINDS * N_MODES,
-                      n_subject_kinds * N_MODES);
+  tcase_add_loop_test(tests, the_decibel_switch_breaks_no_value, 0, N_TRIAL_MODES);
+  tcase_add_loop_test(tests, bypass_ends_a_midi_glide_in_5_ms, N_GAIN_KINDS * N_TRIAL_MODES,
+                      n_subject_kinds * N_TRIAL_MODES);
   add_law(tests, a_wild_value_in_any_port_does_no_harm, NULL);
   tcase_add_loop_test(tests, unconnected_controls_have_the_defaults_of_the_turtle, 0,
                       n_subject_kinds);
