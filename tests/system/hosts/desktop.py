@@ -22,11 +22,12 @@ class Picture(NamedTuple):
         starts = (3 * (row * self.width + x) for row in range(y, y + height))
         return Picture(width, height, b"".join(self.rgb[i:i + 3 * width] for i in starts))
 
-    def difference(self, other: Picture) -> float:
-        """Returns the share of pixels that differ, or 1 if the sizes do."""
+    def difference(self, other: Picture, tolerance: int = 0) -> float:
+        """Returns the share of pixels that differ by over `tolerance`, or 1 if the sizes do."""
         if self[:2] != other[:2]:
             return 1.0
-        return sum(a != b for a, b in zip(self.pixels(), other.pixels())) / (len(self.rgb) / 3)
+        return sum(a != b and any(abs(x - y) > tolerance for x, y in zip(a, b))
+                   for a, b in zip(self.pixels(), other.pixels())) / (len(self.rgb) / 3)
 
 
 class Window(NamedTuple):
@@ -72,12 +73,26 @@ class Window(NamedTuple):
         return int(self.desktop.run("import", "-silent", "-window", self.id, "-format", "%k",
                                     "info:"))
 
+    def is_idle(self) -> bool:
+        """Whether every thread of the host sleeps, so that none is drawing or waiting its turn."""
+        try:
+            return all(path.read_text().rpartition(")")[2].split()[0] == "S"
+                       for path in Path(f"/proc/{self.host.pid}/task").glob("*/stat"))
+        except OSError:  # A thread has just ended
+            return False
+
+    def idle_picture(self) -> Picture:
+        """On a busy machine, a window that is half drawn can hold still for long."""
+        self.host.wait_for("an idle moment", self.is_idle)
+        return self.picture()
+
     def settled_picture(self, n_colours: int = 16) -> Picture:
         """Waits until the window shows so many colours, and holds still for half a second."""
         def look() -> Picture | None:
-            before = self.picture()
+            before = self.idle_picture()
             time.sleep(0.5)
-            return before if self.n_colours() >= n_colours and self.picture() == before else None
+            is_settled = self.n_colours() >= n_colours and self.idle_picture() == before
+            return before if is_settled else None
 
         return self.host.wait_for("a settled window", look)
 

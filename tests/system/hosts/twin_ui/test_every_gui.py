@@ -14,7 +14,6 @@ from home import PREFIX
 
 OPENS, FAULT = "opens and closes", "FAULT"
 MAX_NAMED = 20  # A larger group is only counted
-N_TRIES = 3  # Some GUIs crash now and then
 
 
 def try_gui(desktop, uri, toolkit):
@@ -41,12 +40,12 @@ def examine(desktop, uri, toolkits):
     if desktop.toolkits(PREFIX + uri) != toolkits:
         return f"{FAULT}: has other GUIs"
 
-    for _ in range(N_TRIES):
-        outcome = try_gui(desktop, PREFIX + uri, toolkits[0])
-        if outcome == OPENS:
-            return outcome
-        if try_gui(desktop, uri, toolkits[0]) == outcome:
-            return f"{outcome}, like the original"
+    outcome = try_gui(desktop, PREFIX + uri, toolkits[0])
+    if outcome == OPENS:
+        return outcome
+    print(uri, outcome, desktop.spawned[-1].returncode, desktop.spawned[-1].output()[-400:], flush=True)
+    if try_gui(desktop, uri, toolkits[0]) == outcome:
+        return f"{outcome}, like the original"
     return f"{FAULT}: {outcome}"
 
 
@@ -61,7 +60,7 @@ class SweepTest(unittest.TestCase):
         outcomes = defaultdict(list)
         for bundle in sorted(INSTALLED.glob("*.lv2")):
             for uri in desktop.install(bundle):
-                if toolkits := desktop.toolkits(uri):
+                if os.environ.get("DEZIP_SWEEP", "") in uri and (toolkits := desktop.toolkits(uri)):
                     outcomes[examine(desktop, uri, toolkits), toolkits[0]].append(uri)
                     desktop.install(bundle)
 

@@ -41,23 +41,13 @@ class WindowTest(unittest.TestCase):
         window.host.wait_for(f"a level of {level}",
                              lambda: output and abs(output[-1] - level) < 1e-6)
 
-    def look_at(self, uri, toolkit):
-        window = self.desktop.show(uri, toolkit)
-        picture = window.settled_picture()
-        self.desktop.close_host(window)
-        return picture
-
     def test_each_window_is_the_originals(self):
         for bundle, uri, toolkit in MAKERS:
             with self.subTest(uri):
                 self.desktop.install(INSTALLED / bundle)
                 self.desktop.wrap(uri)
                 self.assertEqual(self.desktop.toolkits(PREFIX + uri), [toolkit])
-                # On a busy machine, a window that is half drawn can seem to have settled.
-                # x42's round corners darken by a shade with each redraw.
-                differences = (self.look_at(uri, toolkit).difference(
-                    self.look_at(PREFIX + uri, toolkit)) for _ in range(3))
-                self.assertTrue(any(share < 1e-4 for share in differences))
+                self.desktop.assert_same_window(uri, toolkit)
 
     def test_meters_and_graphs_move_and_a_drag_is_smoothed(self):
         window = self.show_twin("lsp-plugins.lv2", LSP + "compressor_mono", dezip_slice=8)

@@ -6,6 +6,7 @@ import shutil
 import sys
 from pathlib import Path
 
+from home import PREFIX
 from project import BUILD
 
 sys.path.append(str(Path(__file__).parents[1]))
@@ -51,3 +52,14 @@ class TwinDesktop(Desktop):
     def close_host(self, window: Window) -> int:
         """Returns its status. If jalv.gtk3 loses its window first, many GUIs draw on, and abort."""
         return window.host.end() if "jalv.gtk3" in window.host.args else window.close()
+
+    def assert_same_window(self, uri: str, toolkit: str) -> None:
+        pictures = []
+        for each in (uri, PREFIX + uri):
+            window = self.show(each, toolkit)
+            pictures.append(window.settled_picture())
+            self.close_host(window)
+
+        # x42 paints its smoothed edges over themselves, so they darken with each redraw.
+        share = pictures[0].difference(pictures[1], tolerance=48)
+        assert share < 1e-4, f"{share:.2%} of the twin's window differs from that of {uri}"
