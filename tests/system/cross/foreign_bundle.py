@@ -81,7 +81,7 @@ class ForeignBundle:
 
     def test_every_mode_arrives_the_same_way_at_any_block_size(self):
         for name in ("control-cv", "cv"):
-            for mode in range(10):
+            for mode in range(11):
                 with self.subTest(name=name, mode=mode):
                     step = (name, {"mode": mode, "time": 20, "in": 0}, {"in": 1})
                     samples = self.play(*step, [4096])
@@ -91,5 +91,6 @@ class ForeignBundle:
                         self.assert_follows(samples, CURVES[mode])
 
     def test_gain_fades(self):
-        samples = self.play("gain", {"time": 20, "in": 1, "gain": 0}, {"gain": -20}, [480, 480])
+        samples = self.play("gain", {"mode": 0, "time": 20, "in": 1, "gain": 0}, {"gain": -20},
+                            [480, 480])
         self.assert_follows(samples, lambda u: 1 - 0.9 * CURVES[0](u))

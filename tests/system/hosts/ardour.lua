@@ -98,6 +98,17 @@ function steps.add_note(folder, snapshot, beat, note)
   Session:save_state("", false, false, false, false, false)
 end
 
+-- Stores a mixer scene, or recalls it, and saves.
+function steps.scene(folder, snapshot, action)
+  assert(load_session(folder, snapshot), "cannot open the project")
+  if action == "store" then
+    Session:store_nth_mixer_scene(0)
+  else
+    assert(Session:apply_nth_mixer_scene(0), "cannot recall the scene")
+  end
+  Session:save_state("", false, false, false, false, false)
+end
+
 -- Opens a snapshot and saves it, first adding a plugin and loading a preset if they are named.
 function steps.save(folder, snapshot, uri, label)
   assert(load_session(folder, snapshot), "cannot open the project")

@@ -121,6 +121,26 @@ def add_note(home: Path, lv2_path: str, snapshot: Path, beat: int, note: int) ->
     _step(home, lv2_path, "add_note", snapshot.parent, snapshot.stem, beat, note)
 
 
+def add_region_effect(home: Path, lv2_path: str, snapshot: Path, uri: str, lane: Lane) -> None:
+    """Adds an effect to the audio region, whose port 0 plays `lane`. It needs Ardour 8."""
+    document = ElementTree.parse(snapshot)
+    session = document.getroot()
+    effect_id = session.attrib["id-counter"]
+    session.set("id-counter", str(int(effect_id) + 1))
+    events = "".join(f"a{frame * TICKS_PER_FRAME} {value}\n" for frame, value in lane)
+    next(session.iterfind("Playlists//Region")).append(ElementTree.fromstring(
+        f'<RegionFXPlugin type="lv2" unique-id="{uri}" id="{effect_id}" name="Effect"><lv2/>'
+        '<AutomationList automation-id="parameter-0" state="Play" time-domain="AudioTime">'
+        f"<events>{events}</events></AutomationList></RegionFXPlugin>"))
+    document.write(snapshot)
+    save_again(home, lv2_path, snapshot)
+
+
+def use_scene(home: Path, lv2_path: str, snapshot: Path, action: str) -> None:
+    """Does "store" or "recall" with a mixer scene, and saves the snapshot."""
+    _step(home, lv2_path, "scene", snapshot.parent, snapshot.stem, action)
+
+
 def export(home: Path, lv2_path: str, snapshot: Path, n_frames: int) -> list[Sequence[float]]:
     """Returns both sides of the master bus, for a snapshot of a project from create()."""
     folder = snapshot.parent / "export"

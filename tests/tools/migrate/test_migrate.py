@@ -98,6 +98,16 @@ class ToTwins(MigrateTest):
         self.assertIn("with 1 plugin changed", self.migrate(text(TWIN), "--back").stdout)
         self.assertEqual(self.written("originals"), text(AMP))
 
+    def test_ardours_own_plugins_are_found_where_it_keeps_them(self):
+        (self.home.root / "app/bin").mkdir(parents=True)
+        for place in ("app/lib/ardour8/LV2", "app/lib/LV2", "home/Ardour-8.12.0/lib/LV2"):
+            (self.home.root / place).mkdir(parents=True)
+            self.fixture = self.fixture.rename(self.home.root / place / "fixture.lv2")
+            self.assertEqual(self.changed(project(plugin(AMP)),
+                                          env={"PATH": str(self.home.root / "app/bin")}),
+                             ["Bass & Böse: Amp"])
+            self.assertEqual(self.home.play(TWIN).status, 0)
+
     def test_a_control_that_the_twin_leaves_alone_is_no_reason_and_the_cure_is_named(self):
         self.migrate(project(plugin(AMP)))
         self.wrap(AMP, "--only", "trim")

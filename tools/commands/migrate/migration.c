@@ -5,7 +5,6 @@
 #include "formats/ardour/edit.h"
 #include "formats/twin/name.h"
 #include "formats/twin/refusal.h"
-#include "host/ardour_plugins.h"
 #include "host/host.h"
 #include "model/record.h"
 #include "support/memory.h"
@@ -296,7 +295,6 @@ migration_run(Migration* migration, const MigrationOptions* options, Project* pr
   Migrator self = {options, project, host_load_installed(),
                    options->goes_back ? NULL : host_load_own(),
                    g_hash_table_new_full(g_str_hash, g_str_equal, NULL, free_original)};
-  ardour_plugins_load(self.world);
   const bool ok = (options->goes_back || self.own) && run(&self, migration);
   g_hash_table_unref(self.originals);
   g_clear_pointer(&self.own, lilv_world_free);

@@ -119,13 +119,27 @@ class Migrate(unittest.TestCase):
         self.assertEqual([notes(self.export(each)[1]) for each in (old, new)],
                          [[60, 0, 0, 0], [60, 0, 72, 0]])
 
-    def test_ardour_takes_up_a_new_mode(self):
+    def test_ardour_takes_up_a_new_mode_and_no_scene_undoes_it(self):
+        def mode_of(snapshot):
+            port = plugins_of(snapshot)[PREFIX + AMP].find("lv2/Port[@symbol='dezip_mode']")
+            return float(port.get("value"))
+
         song = ardour.create(*self.place, AMP, "Gain", RAMPS, [0.0])
-        for mode, number in (("linear", 2), ("gravity", 6)):
-            song = self.migrate(song, mode, "--mode", mode, "--no-measure")
-            ardour.save_again(*self.place, song)
-            port = plugins_of(song)[PREFIX + AMP].find("lv2/Port[@symbol='dezip_mode']")
-            self.assertEqual(float(port.get("value")), number)
+        linear = self.migrate(song, "linear", "--mode", "linear", "--no-measure")
+        ardour.use_scene(*self.place, linear, "store")
+        gravity = self.migrate(linear, "gravity", "--mode", "gravity", "--no-measure")
+        ardour.use_scene(*self.place, gravity, "recall")
+        self.assertEqual((mode_of(linear), mode_of(gravity)), (2, 6))
+
+    @unittest.skipIf(ardour.ARDOUR == "ardour7", "regions have effects from Ardour 8 on")
+    def test_a_regions_effect_is_swapped_and_plays_cleaner(self):
+        old = ardour.create(*self.place, AMP, "Gain", [(0, 0.0)], sound.tone())
+        ardour.add_region_effect(*self.place, old, AMP, RAMPS)
+        new = self.migrate(old, "new")
+        self.assertEqual(plugins_of(new).keys(), {AMP})  # The track's lane is flat
+        before, after = (sound.zipper(self.export(each)[0]) for each in (old, new))
+        print(f"zipper on a region: {before:.1f} dB, migrated {after:.1f} dB")
+        self.assertLess(after, before - 30)
 
     def assert_whole(self, snapshot, prefix):
         """What Ardour writes after opening a snapshot is what it has taken from it."""
