@@ -10,7 +10,7 @@ CORE_BASE = [f"core/{name}.h"
              for name in ("dezip", "doubles", "elementary", "numbers", "shapes", "vec3")]
 PLUGIN_BASE = ["core/dezip.h", "plugin/common/"]
 TOOLS = [f"tools/{layer}/"
-         for layer in ("commands", "measure", "render", "formats", "host", "support")]
+         for layer in ("commands", "wrap", "measure", "render", "formats", "host", "support")]
 TOOLS_BASE = ["core/dezip.h", "plugin/model/", "plugin/engine/"]
 
 # What each part may include beside itself. A file belongs to the longest name that fits it.

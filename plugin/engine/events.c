@@ -15,21 +15,37 @@ splitter_begin(Splitter* splitter, const LV2_Atom_Sequence* whole)
   splitter->rest = reader_over(whole, whole->atom.size);
   splitter->part->atom.type = whole->atom.type;
   splitter->part->body = whole->atom.size < BODY_SIZE ? (LV2_Atom_Sequence_Body){0} : whole->body;
-  return whole->atom.size <= splitter->capacity;
+  return whole->atom.size <= splitter->capacity - splitter->reserve;
+}
+
+SequenceWriter
+splitter_open(Splitter* splitter)
+{
+  splitter->part->atom.size = BODY_SIZE;
+  return (SequenceWriter){splitter->part, splitter->capacity - BODY_SIZE};
+}
+
+const LV2_Atom_Event*
+splitter_next(Splitter* splitter, FrameSpan span, int64_t* frame)
+{
+  Reader ahead = splitter->rest;
+  const LV2_Atom_Event* const event = reader_next(&ahead);
+  if (!event || event->time.frames > span.last) {
+    return NULL;
+  }
+
+  splitter->rest = ahead;
+  *frame = event->time.frames > span.first ? event->time.frames - span.first : 0;
+  return event;
 }
 
 LV2_Atom_Sequence*
 splitter_take(Splitter* splitter, FrameSpan span)
 {
-  SequenceWriter writer = {splitter->part, splitter->capacity - BODY_SIZE};
-  splitter->part->atom.size = BODY_SIZE;
-
-  Reader ahead = splitter->rest;
-  for (const LV2_Atom_Event* event = NULL;
-       (event = reader_next(&ahead)) && event->time.frames <= span.last;) {
-    const int64_t frame = event->time.frames > span.first ? event->time.frames - span.first : 0;
+  SequenceWriter writer = splitter_open(splitter);
+  int64_t frame = 0;
+  for (const LV2_Atom_Event* event = NULL; (event = splitter_next(splitter, span, &frame));) {
     writer_append(&writer, frame, event->body, event + 1);
-    splitter->rest = ahead;
   }
   return splitter->part;
 }
@@ -91,14 +107,29 @@ joiner_reopen(Joiner* joiner)
                                                                        : cover(joiner);
 }
 
+static bool
+is_untouched(const Joiner* self)
+{
+  const LV2_Atom* const atom = &slice_of(self)->atom;
+  return atom->size == self->offered.size - self->n_earlier && atom->type == self->offered.type;
+}
+
+LV2_Atom_Sequence*
+joiner_written(const Joiner* joiner)
+{
+  LV2_Atom_Sequence* const slice = slice_of(joiner);
+  return is_untouched(joiner) || slice->atom.size > joiner->offered.size - joiner->n_earlier
+           ? NULL
+           : slice;
+}
+
 /// Gives the slice's new events their times in the block.
 static void
 stamp_events(Joiner* self, LV2_Atom_Sequence* slice)
 {
   const uint32_t room = self->offered.size - self->n_earlier;
-  const bool is_untouched = slice->atom.size == room && slice->atom.type == self->offered.type;
   const uint32_t size = slice->atom.size < room ? slice->atom.size : room;
-  if (is_untouched || size < BODY_SIZE + self->n_latest) {
+  if (is_untouched(self) || size < BODY_SIZE + self->n_latest) {
     return;
   }
 

@@ -21,12 +21,21 @@ typedef struct {
 typedef struct {
   LV2_Atom_Sequence* part; ///< The owner allocates this
   uint32_t capacity;       ///< Bytes after the atom header of `part`, a multiple of 8
+  uint32_t reserve;        ///< Those of them that are kept for events of the engine's own
   Reader rest;             ///< The events of the block that no slice has taken
 } Splitter;
 
 /// Starts a block. Returns false if it may not fit, and so must not be split.
 bool
 splitter_begin(Splitter* splitter, const LV2_Atom_Sequence* whole);
+
+/// Empties `part`, and returns a writer for it.
+SequenceWriter
+splitter_open(Splitter* splitter);
+
+/// Takes the next event if it is no later than the span, and gives its time from the span's start.
+const LV2_Atom_Event*
+splitter_next(Splitter* splitter, FrameSpan span, int64_t* frame);
 
 /// Returns the events not yet taken up to the span's last frame, timed from its first.
 LV2_Atom_Sequence*
@@ -35,7 +44,7 @@ splitter_take(Splitter* splitter, FrameSpan span);
 /** Lets each slice write straight into the host's buffer, after the events so far.
 
     A slice's sequence header stands on the last 16 bytes of those events while the slice is open.
-    So the original is told the room that is really left, and nothing is copied or dropped. */
+    So the plugin is told the room that is really left, and nothing is copied or dropped. */
 typedef struct {
   LV2_Atom_Sequence* whole;
   LV2_Atom offered;          ///< The header from the host: the room in its buffer
@@ -62,7 +71,11 @@ joiner_has_room(const Joiner* joiner);
 LV2_Atom_Sequence*
 joiner_open(Joiner* joiner, FrameSpan span);
 
-/** Returns the last slice's buffer as the original left it, for it to add to after its run.
+/// Returns the open slice's sequence, or NULL if the plugin has not written one that fits.
+LV2_Atom_Sequence*
+joiner_written(const Joiner* joiner);
+
+/** Returns the last slice's buffer as the plugin left it, for it to add to after its run.
 
     If the host has taken the output already, returns the host's buffer. */
 LV2_Atom_Sequence*

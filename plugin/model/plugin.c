@@ -2,8 +2,6 @@
 
 #include "model/plugin.h"
 
-#include "dezip.h"
-
 #include <lv2/atom/atom.h>
 #include <lv2/buf-size/buf-size.h>
 #include <lv2/core/lv2.h>
@@ -30,7 +28,7 @@ static const char* const type_uris[] = {
 
 typedef struct {
   const char* uri;
-  PortFlag flag;
+  unsigned flag; ///< Of PortFlag
 } FlagUri;
 
 static const FlagUri properties[] = {
@@ -60,6 +58,11 @@ static const FlagUri event_types[] = {
   {LV2_TIME__Position, PORT_POSITION},
   {LV2_PATCH__Message, PORT_PATCH},
   {0},
+};
+
+static const FlagUri number_types[] = {
+  {LV2_ATOM__Float, 0},           {LV2_ATOM__Double, 0},          {LV2_ATOM__Int, PORT_INTEGER},
+  {LV2_ATOM__Long, PORT_INTEGER}, {LV2_ATOM__Bool, PORT_TOGGLED}, {0},
 };
 
 /// How the designations start by which a host sets a port itself. Any other names a parameter.
@@ -98,30 +101,44 @@ text_of(const LilvNode* node)
   return node ? lilv_node_as_string(node) : "";
 }
 
-/// Returns the port's value for a predicate, to be freed, or NULL.
+/// Returns a port's or parameter's values for a predicate, to be freed, or NULL.
+static LilvNodes*
+get_all(const Plugin* plugin, const Port* port, const char* predicate)
+{
+  LilvNode* const node = lilv_new_uri(plugin->world, predicate);
+  LilvNode* const parameter = port->property ? lilv_new_uri(plugin->world, port->property) : NULL;
+  LilvNodes* const values = parameter ? lilv_world_find_nodes(plugin->world, parameter, node, NULL)
+                                      : lilv_port_get_value(plugin->lilv, port->lilv, node);
+  lilv_node_free(parameter);
+  lilv_node_free(node);
+  return values;
+}
+
+/// Like get_all(), for the first value.
 static LilvNode*
 get(const Plugin* plugin, const Port* port, const char* predicate)
 {
-  LilvNode* const node = lilv_new_uri(plugin->world, predicate);
-  LilvNode* const value = lilv_port_get(plugin->lilv, port->lilv, node);
-  lilv_node_free(node);
+  LilvNodes* const values = get_all(plugin, port, predicate);
+  LilvNode* const value = values ? lilv_node_duplicate(lilv_nodes_get_first(values)) : NULL;
+  lilv_nodes_free(values);
   return value;
 }
 
-/// Returns NaN unless there is a finite number. Some plugins write theirs as strings.
+/// Frees a node, and returns its finite number or NaN. Some plugins write theirs as strings.
 static float
-get_number(const Plugin* plugin, const Port* port, const char* predicate)
+take_number(LilvNode* value)
 {
-  LilvNode* const value = get(plugin, port, predicate);
   char* end = NULL;
   float number = strtof(text_of(value), &end);
   if (lilv_node_is_float(value)) {
     number = lilv_node_as_float(value); // Unlike strtof(), this ignores the host's locale
+  } else if (lilv_node_is_bool(value)) {
+    number = lilv_node_as_bool(value);
   } else if (*end || end == text_of(value)) {
     number = NAN;
   }
   lilv_node_free(value);
-  return value && isfinite(number) ? number : NAN;
+  return isfinite(number) ? number : NAN;
 }
 
 /// Like get(), for what a port refers to, such as its unit. `subject` may be NULL.
@@ -147,14 +164,12 @@ take_text(LilvNode* node)
 static unsigned
 get_flags(const Plugin* plugin, const Port* port, const char* predicate, const FlagUri* table)
 {
-  LilvNode* const node = lilv_new_uri(plugin->world, predicate);
-  LilvNodes* const values = lilv_port_get_value(plugin->lilv, port->lilv, node);
+  LilvNodes* const values = get_all(plugin, port, predicate);
   unsigned flags = 0;
   for (; table->uri; ++table) {
     flags |= contains(values, table->uri) ? table->flag : 0U;
   }
   lilv_nodes_free(values);
-  lilv_node_free(node);
   return flags;
 }
 
@@ -176,23 +191,15 @@ read_flags(const Plugin* plugin, const Port* port)
   return flags;
 }
 
-/// Fails only if memory runs out.
+/// Reads what ports and parameters have in common. Fails only if memory runs out.
 static bool
-read_port(const Plugin* plugin, uint32_t index, Port* port)
+read_facts(const Plugin* plugin, Port* port)
 {
-  port->lilv = lilv_plugin_get_port_by_index(plugin->lilv, index);
-  port->index = index;
-  const LilvNodes* const classes = lilv_port_get_classes(plugin->lilv, port->lilv);
-  while (port->type < PORT_UNKNOWN && !contains(classes, type_uris[port->type])) {
-    ++port->type;
-  }
-  port->is_input = contains(classes, LV2_CORE__InputPort);
-  port->symbol = lilv_node_as_string(lilv_port_get_symbol(plugin->lilv, port->lilv));
-  port->minimum = get_number(plugin, port, LV2_CORE__minimum);
-  port->maximum = get_number(plugin, port, LV2_CORE__maximum);
-  port->initial = get_number(plugin, port, LV2_CORE__default);
+  port->minimum = take_number(get(plugin, port, LV2_CORE__minimum));
+  port->maximum = take_number(get(plugin, port, LV2_CORE__maximum));
+  port->initial = take_number(get(plugin, port, LV2_CORE__default));
 
-  const float size = get_number(plugin, port, LV2_RESIZE_PORT__minimumSize);
+  const float size = take_number(get(plugin, port, LV2_RESIZE_PORT__minimumSize));
   port->minimum_size = size > 0.0F && size < 0x1p31F ? (uint32_t)size : 0;
 
   LilvNode* const unit = get(plugin, port, LV2_UNITS__unit);
@@ -200,36 +207,115 @@ read_port(const Plugin* plugin, uint32_t index, Port* port)
   port->unit = strdup(is_standard ? text_of(unit) + strlen(LV2_UNITS_PREFIX) : "");
   port->unit_symbol = take_text(get_of(plugin, unit, LV2_UNITS__symbol));
   lilv_node_free(unit);
-  port->name = take_text(get(plugin, port, LV2_CORE__name));
+  port->name = take_text(get(plugin, port, port->property ? LILV_NS_RDFS "label" : LV2_CORE__name));
   port->designation = take_text(get(plugin, port, LV2_CORE__designation));
-  port->flags = port->designation ? read_flags(plugin, port) : 0U;
+  port->flags |= port->designation ? read_flags(plugin, port) : 0U;
   return port->unit && port->unit_symbol && port->name && port->designation;
+}
+
+static bool
+add_port(Plugin* plugin)
+{
+  Port* const port = &plugin->ports[plugin->n_total++];
+  port->lilv = lilv_plugin_get_port_by_index(plugin->lilv, plugin->n_ports++);
+  const LilvNodes* const classes = lilv_port_get_classes(plugin->lilv, port->lilv);
+  while (port->type < PORT_UNKNOWN && !contains(classes, type_uris[port->type])) {
+    ++port->type;
+  }
+  port->is_input = contains(classes, LV2_CORE__InputPort);
+  port->symbol = lilv_node_as_string(lilv_port_get_symbol(plugin->lilv, port->lilv));
+  return read_facts(plugin, port);
+}
+
+/// Leaves out a parameter that is no number. Fails only if memory runs out.
+static bool
+add_parameter(Plugin* plugin, const LilvNode* parameter)
+{
+  LilvNode* const range = get_of(plugin, parameter, LILV_NS_RDFS "range");
+  const FlagUri* type = number_types;
+  while (type->uri && strcmp(type->uri, text_of(range)) != 0) {
+    ++type;
+  }
+  lilv_node_free(range);
+  if (!type->uri || !lilv_node_is_uri(parameter)) {
+    return true;
+  }
+
+  Port* const port = &plugin->ports[plugin->n_total++];
+  *port = (Port){.type = PORT_CONTROL,
+                 .is_input = true,
+                 .flags = type->flag,
+                 .property = strdup(text_of(parameter)),
+                 .atom_type = type->uri};
+  port->symbol = port->property ? uri_last_part(port->property) : NULL;
+  return port->property && read_facts(plugin, port);
+}
+
+static int
+compare_parameters(const void* a, const void* b)
+{
+  return strcmp(((const Port*)a)->property, ((const Port*)b)->property);
+}
+
+static bool
+add_all(Plugin* plugin, uint32_t n_ports, const LilvNodes* parameters)
+{
+  bool ok = true;
+  while (ok && plugin->n_ports < n_ports) {
+    ok = add_port(plugin);
+  }
+
+  const bool takes_messages =
+    ports_find_events(plugin->ports, n_ports, PORT_PATCH | PORT_MAIN_CONTROL);
+  LILV_FOREACH(nodes, i, parameters)
+  {
+    ok = ok && (!takes_messages || add_parameter(plugin, lilv_nodes_get(parameters, i)));
+  }
+  if (ok) {
+    qsort(plugin->ports + n_ports, plugin->n_total - n_ports, sizeof(Port), compare_parameters);
+  }
+  for (uint32_t i = 0; i < plugin->n_total; ++i) {
+    plugin->ports[i].index = i;
+  }
+  return ok;
+}
+
+const char*
+uri_last_part(const char* uri)
+{
+  const char* part = uri + strlen(uri);
+  while (part > uri && !strchr("#/:", part[-1])) {
+    --part;
+  }
+  return part;
 }
 
 Plugin*
 plugin_new(LilvWorld* world, const LilvPlugin* lilv)
 {
   const uint32_t n_ports = lilv_plugin_get_num_ports(lilv);
-  Plugin* const plugin = calloc(1, sizeof(Plugin) + n_ports * sizeof(Port));
-  if (!plugin) {
-    return NULL;
+  LilvNode* const writable = lilv_new_uri(world, LV2_PATCH__writable);
+  LilvNodes* const parameters = lilv_plugin_get_value(lilv, writable);
+  Plugin* plugin =
+    calloc(1, sizeof(Plugin) + (n_ports + lilv_nodes_size(parameters)) * sizeof(Port));
+  if (plugin) {
+    *plugin = (Plugin){world, lilv, lilv_node_as_uri(lilv_plugin_get_uri(lilv)),
+                       .ports = (Port*)(plugin + 1)};
   }
-
-  *plugin = (Plugin){world, lilv, lilv_node_as_uri(lilv_plugin_get_uri(lilv)), (Port*)(plugin + 1),
-                     n_ports};
-  for (uint32_t i = 0; i < n_ports; ++i) {
-    if (!read_port(plugin, i, &plugin->ports[i])) {
-      plugin_free(plugin);
-      return NULL;
-    }
+  if (plugin && !add_all(plugin, n_ports, parameters)) {
+    plugin_free(plugin);
+    plugin = NULL;
   }
+  lilv_nodes_free(parameters);
+  lilv_node_free(writable);
   return plugin;
 }
 
 void
 plugin_free(Plugin* plugin)
 {
-  for (uint32_t i = 0; plugin && i < plugin->n_ports; ++i) {
+  for (uint32_t i = 0; plugin && i < plugin->n_total; ++i) {
+    free(plugin->ports[i].property);
     free(plugin->ports[i].name);
     free(plugin->ports[i].unit);
     free(plugin->ports[i].unit_symbol);
@@ -249,6 +335,15 @@ plugin_port(const Plugin* plugin, const char* symbol)
   return NULL;
 }
 
+static bool
+plugin_prefers(const Plugin* plugin, const char* feature)
+{
+  LilvNodes* const features = lilv_plugin_get_supported_features(plugin->lilv);
+  const bool result = contains(features, feature);
+  lilv_nodes_free(features);
+  return result;
+}
+
 bool
 plugin_requires(const Plugin* plugin, const char* feature)
 {
@@ -263,7 +358,7 @@ plugin_run_rule(const Plugin* plugin)
 {
   const bool is_whole = plugin_requires(plugin, LV2_BUF_SIZE__fixedBlockLength) ||
                         plugin_requires(plugin, LV2_BUF_SIZE__powerOf2BlockLength) ||
-                        plugin_requires(plugin, LV2_BUF_SIZE_PREFIX "coarseBlockLength");
+                        plugin_prefers(plugin, LV2_BUF_SIZE_PREFIX "coarseBlockLength");
   LilvNode* const least =
     get_of(plugin, lilv_plugin_get_uri(plugin->lilv), LV2_BUF_SIZE__minBlockLength);
   const int n_frames = lilv_node_is_int(least) ? lilv_node_as_int(least) : 0;
@@ -271,77 +366,17 @@ plugin_run_rule(const Plugin* plugin)
   return (RunRule){.shortest = n_frames > 1 ? (uint32_t)n_frames : 0, .is_whole = is_whole};
 }
 
-bool
-port_is_control_input(const Port* port)
+LilvNodes*
+port_scale_points(const Plugin* plugin, const Port* port)
 {
-  return port->type == PORT_CONTROL && port->is_input;
+  return get_all(plugin, port, LV2_CORE__scalePoint);
 }
 
-bool
-port_is_continuous(const Port* port)
+char*
+scale_point_read(const Plugin* plugin, const LilvNode* point, float* value)
 {
-  return port_is_control_input(port) &&
-         !(port->flags & (PORT_TOGGLED | PORT_INTEGER | PORT_ENUMERATION | PORT_TRIGGER));
-}
-
-const char*
-port_why_unsmoothed(const Port* port)
-{
-  static const struct {
-    PortFlag flag;
-    const char* words;
-  } reasons[] = {
-    {PORT_TRIGGER, "a trigger"},
-    {PORT_TOGGLED, "a toggle"},
-    {PORT_ENUMERATION, "an enumeration"},
-    {PORT_INTEGER, "an integer"},
-    {PORT_HOST_DRIVEN, "set by the host"},
-    {PORT_EXPENSIVE, "expensive to change"},
-    {PORT_CAUSES_ARTIFACTS, "marked as causing artifacts"},
-  };
-
-  if (!port_is_control_input(port)) {
-    return "not a control input";
-  }
-  for (size_t i = 0; i < sizeof(reasons) / sizeof(reasons[0]); ++i) {
-    if (port->flags & reasons[i].flag) {
-      return reasons[i].words;
-    }
-  }
-  return NULL;
-}
-
-bool
-port_is_smoothable(const Port* port)
-{
-  return !port_why_unsmoothed(port);
-}
-
-PortRange
-port_range(const Port* port, double rate)
-{
-  const float scale = port->flags & PORT_SAMPLE_RATE ? (float)rate : 1.0F;
-  PortRange range = {isnan(port->minimum) ? -INFINITY : port->minimum * scale,
-                     isnan(port->maximum) ? INFINITY : port->maximum * scale, port->initial};
-
-  if (isnan(port->initial)) {
-    range.initial = fminf(fmaxf(0.0F, range.minimum), range.maximum);
-  } else if (port->initial <= port->maximum) {
-    // Plugins give such a default either as a multiple, like the limits, or in Hz.
-    range.initial *= scale;
-  }
-  return range;
-}
-
-double
-port_span(const Port* port, double rate)
-{
-  const PortRange range = port_range(port, rate);
-  const DezipScale scale =
-    port->flags & PORT_LOGARITHMIC ? DEZIP_SCALE_LOGARITHMIC : DEZIP_SCALE_LINEAR;
-  const double span = dezip_position_from_value(scale, (double)range.maximum) -
-                      dezip_position_from_value(scale, (double)range.minimum);
-  return isfinite(range.minimum) && isfinite(range.maximum) ? fabs(span) : 0.0;
+  *value = take_number(get_of(plugin, point, LILV_NS_RDF "value"));
+  return isnan(*value) ? NULL : take_text(get_of(plugin, point, LILV_NS_RDFS "label"));
 }
 
 /// Returns the label, to be freed, of the scale point with `label`, or else with `*value`.
@@ -349,19 +384,19 @@ static char*
 find_point(const Plugin* plugin, const Port* port, const char* label, float* value)
 {
   char* found = NULL;
-  LilvScalePoints* const points = lilv_port_get_scale_points(plugin->lilv, port->lilv);
-  LILV_FOREACH(scale_points, i, points)
+  LilvNodes* const points = port_scale_points(plugin, port);
+  LILV_FOREACH(nodes, i, points)
   {
-    const LilvScalePoint* const point = lilv_scale_points_get(points, i);
-    const char* const text = lilv_node_as_string(lilv_scale_point_get_label(point));
-    const float number = strtof(lilv_node_as_string(lilv_scale_point_get_value(point)), NULL);
-    if (label ? !strcasecmp(label, text) : number == *value) {
+    float number = 0.0F;
+    char* const text = scale_point_read(plugin, lilv_nodes_get(points, i), &number);
+    if (text && (label ? !strcasecmp(label, text) : number == *value)) {
       *value = number;
-      found = strdup(text);
+      found = text;
       break;
     }
+    free(text);
   }
-  lilv_scale_points_free(points);
+  lilv_nodes_free(points);
   return found;
 }
 

@@ -6,12 +6,14 @@
 #ifndef DEZIP_MODEL_RECORD_H
 #define DEZIP_MODEL_RECORD_H
 
+#include "engine/plan.h"
 #include "model/pair.h"
 #include "model/plugin.h"
 
 #include <lilv/lilv.h>
 
 #include <stdbool.h>
+#include <stddef.h>
 
 /// A twin's URI is this and then the original's.
 #define WRAP_URI_PREFIX "urn:dezip:wrap:"
@@ -20,26 +22,29 @@
 #define RECORD_FORMAT RECORD_PREFIX "format" ///< An integer, from 1
 #define RECORD_BUNDLE RECORD_PREFIX "bundle" ///< Where the original was
 
-// Each value of these is the symbol of a control.
-#define RECORD_SMOOTHED RECORD_PREFIX "smoothed"
-#define RECORD_EXCLUDED RECORD_PREFIX "excluded"
-#define RECORD_WORSE RECORD_PREFIX "worse"
-#define RECORD_SETS_LATENCY RECORD_PREFIX "setsLatency"
-#define RECORD_FORCED RECORD_PREFIX "forced"
-
-#define RECORD_MEASURED RECORD_PREFIX "measured"
 #define RECORD_SHORTEST_RUN RECORD_PREFIX "shortestRun"
 #define RECORD_RUN_MULTIPLE RECORD_PREFIX "runMultiple"
-#define RECORD_WHOLE_BLOCKS RECORD_PREFIX "wholeBlocks"
 
-// Each value of the first has the other two: a size, and the symbol of each control that takes it.
+// Each value of the first is a node with some of `record_numbers`, and each control that has them.
 #define RECORD_SLICE RECORD_PREFIX "slice"
-#define RECORD_FRAMES RECORD_PREFIX "frames"
 #define RECORD_CONTROL RECORD_PREFIX "control"
 
 enum {
-  RECORD_NEWEST_FORMAT = 2,
+  RECORD_NEWEST_FORMAT = 3,
 };
+
+/// A property of the record, and what it stands for. One with no URI ends a table.
+typedef struct {
+  const char* uri;
+  size_t meaning;
+} RecordTerm;
+
+// Each value of these is a port's symbol or a parameter's URI, as a string.
+extern const RecordTerm record_handlings[]; ///< They mean a Handling; the last that applies stands
+extern const RecordTerm record_flags[];     ///< They mean a PlanFlag
+
+extern const RecordTerm record_facts[];   ///< They mean the offset of a bool in a Plan
+extern const RecordTerm record_numbers[]; ///< They mean the offset of a uint32_t in a ControlPlan
 
 /// How the symbol of every extra port starts, in any format.
 #define EXTRA_PORT_PREFIX "dezip_"
@@ -58,46 +63,26 @@ enum {
   N_EXTRA_PORTS = EXTRA_FREEWHEEL + 1,
 };
 
-/// What a twin does with one of its original's ports. All but a smoothed one pass through.
-typedef enum {
-  HANDLING_UNSUITED, ///< For the reason that port_why_unsmoothed() gives
-  HANDLING_SMOOTHED,
-  HANDLING_EXCLUDED,     ///< At the user's wish
-  HANDLING_WORSE,        ///< Smoothing was measured to make it louder
-  HANDLING_SETS_LATENCY, ///< Each value on the way would be another latency for the host
-} Handling;
+/** Makes the plan for a plugin that has not been measured, from what it declares.
 
-typedef struct {
-  Handling handling;
-  uint32_t slice; ///< Frames, or SLICE_NONE for one value in each block
-  bool is_forced; ///< The user named it, so it is smoothed whatever is measured
-} PortRecord;
-
-typedef struct {
-  bool is_measured;
-  RunRule rule;
-  PortRecord* ports; ///< By the original's port index
-  uint32_t n_ports;
-} TwinRecord;
-
-/** Reads the record of the pair's twin, which knows the ports of `original` by their symbols.
-
-    The rule takes in what `original` declares. With no twin, every port that can be is smoothed,
-    in slices of the default size. Fails only if memory runs out. */
+    Every control that can be is smoothed, in slices of the default size. Fails only if memory runs
+    out. Clear the plan in either case. */
 bool
-record_read(TwinRecord* record, const TwinPair* pair, const Plugin* original);
+plan_init(Plan* plan, const Plugin* plugin);
 
-/// Returns the property that lists the controls that are handled in this way, or NULL.
-const char*
-record_handling_property(Handling handling);
-
-/// Accepts a record of all zeros.
+/// Accepts a plan of all zeros.
 void
-record_clear(TwinRecord* record);
+plan_clear(Plan* plan);
 
-/// Returns how many ports are handled in this way.
+/// Returns how many controls are handled in this way.
 uint32_t
-record_count(const TwinRecord* record, Handling handling);
+plan_count(const Plan* plan, Handling handling);
+
+/** Like plan_init(), but reads the plan from the record of the pair's twin, if there is one.
+
+    The rule takes in what `original` declares. */
+bool
+record_read(Plan* plan, const TwinPair* pair, const Plugin* original);
 
 /// Returns the end of `uri` that is the original's URI, or NULL if it is no twin's.
 const char*
@@ -106,6 +91,10 @@ record_original_uri(const char* uri);
 /// Returns the format of a plugin's record, or 0 if it has none.
 int
 record_format(LilvWorld* world, const LilvPlugin* plugin);
+
+/// Whether the user had it wrapped without measuring. Format 1 had no such choice.
+bool
+record_was_unmeasured(LilvWorld* world, const LilvPlugin* plugin);
 
 /// Returns the folder that the original was in, to be freed with lilv_free(), or NULL.
 char*

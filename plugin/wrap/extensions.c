@@ -1,15 +1,14 @@
 // SPDX-License-Identifier: ISC
 
-/* Passes the worker, state and options interfaces on to the original.
+// Passes the original's interfaces on, and answers for no others.
 
-   extension_data() is not told which instance it is for, so all three are always offered, and do
-   nothing where the original lacks them. The description declares only the original's. */
-
+#include "model/programs.h"
 #include "wrap/twin.h"
 #include "wrap/ui/displays.h"
 
 #include <lilv/lilv.h>
 
+#include <stdatomic.h>
 #include <stddef.h>
 #include <string.h>
 
@@ -38,20 +37,10 @@ work(LV2_Handle instance,
            : LV2_WORKER_ERR_UNKNOWN;
 }
 
-static void
-resume(Twin* self)
-{
-  if (self->was_sliced) {
-    routes_resume(&self->routes);
-  }
-}
-
 static LV2_Worker_Status
 suspend(Twin* self, LV2_Worker_Status status)
 {
-  if (self->was_sliced) {
-    routes_suspend(&self->routes);
-  }
+  engine_suspend(&self->engine);
   return status;
 }
 
@@ -63,7 +52,7 @@ work_response(LV2_Handle instance, uint32_t size, const void* body)
     return LV2_WORKER_ERR_UNKNOWN;
   }
 
-  resume(self);
+  engine_resume(&self->engine);
   return suspend(self, self->original.worker.work_response(self->original.handle, size, body));
 }
 
@@ -75,34 +64,8 @@ end_run(LV2_Handle instance)
     return LV2_WORKER_SUCCESS;
   }
 
-  resume(self);
+  engine_resume(&self->engine);
   return suspend(self, self->original.worker.end_run(self->original.handle));
-}
-
-static LV2_State_Status
-save(LV2_Handle instance,
-     LV2_State_Store_Function store,
-     LV2_State_Handle handle,
-     uint32_t flags,
-     const LV2_Feature* const* features)
-{
-  const Original* const original = &((Twin*)instance)->original;
-  return original->state.save
-           ? original->state.save(original->handle, store, handle, flags, features)
-           : LV2_STATE_SUCCESS;
-}
-
-static LV2_State_Status
-restore(LV2_Handle instance,
-        LV2_State_Retrieve_Function retrieve,
-        LV2_State_Handle handle,
-        uint32_t flags,
-        const LV2_Feature* const* features)
-{
-  const Original* const original = &((Twin*)instance)->original;
-  return original->state.restore
-           ? original->state.restore(original->handle, retrieve, handle, flags, features)
-           : LV2_STATE_SUCCESS;
 }
 
 static uint32_t
@@ -129,18 +92,70 @@ set_options(LV2_Handle instance, const LV2_Options_Option* options)
   return status;
 }
 
+static const void*
+get_program(LV2_Handle instance, uint32_t index)
+{
+  const Original* const original = &((Twin*)instance)->original;
+  return original->programs.get_program ? original->programs.get_program(original->handle, index)
+                                        : NULL;
+}
+
+/// The original writes the program's values to its inputs, where the host is to find them.
+static void
+select_program(LV2_Handle instance, uint32_t bank, uint32_t program)
+{
+  Twin* const self = instance;
+  if (self->original.programs.select_program) {
+    engine_release(&self->engine);
+    properties_forget(&self->engine.properties);
+    self->original.programs.select_program(self->original.handle, bank, program);
+  }
+}
+
+static const LV2_Worker_Interface worker = {work, work_response, end_run};
+static const LV2_Options_Interface options = {get_options, set_options};
+static const ProgramsInterface programs = {get_program, select_program};
+
+static const struct {
+  const char* uri;
+  const void* data;
+} interfaces[] = {
+  {LV2_WORKER__interface, &worker},
+  {LV2_STATE__interface, &twin_state_interface},
+  {LV2_OPTIONS__interface, &options},
+  {PROGRAMS__Interface, &programs},
+  {INLINE_DISPLAY__interface, &twin_display_interface},
+  {MIDNAM__interface, &twin_midnam_interface},
+};
+
+enum {
+  N_INTERFACES = sizeof(interfaces) / sizeof(interfaces[0]),
+};
+
+/* extension_data() is not told which instance it is for. So it answers for the originals that this
+   binary has loaded: one, unless bundles share the binary by links. This has a bit for each of
+   their interfaces, and one above those. Before the first, any interface may turn out to be there.
+ */
+static atomic_uint noted;
+
+void
+twin_note_extensions(const LV2_Descriptor* original)
+{
+  unsigned bits = 1U << N_INTERFACES;
+  for (unsigned i = 0; original->extension_data && i < N_INTERFACES; ++i) {
+    bits |= original->extension_data(interfaces[i].uri) ? 1U << i : 0U;
+  }
+  noted |= bits;
+}
+
 const void*
 twin_extension_data(const char* uri)
 {
-  static const LV2_Worker_Interface worker = {work, work_response, end_run};
-  static const LV2_State_Interface state = {save, restore};
-  static const LV2_Options_Interface options = {get_options, set_options};
-
-  if (!strcmp(uri, LV2_WORKER__interface)) {
-    return &worker;
+  const unsigned offered = noted ? noted : ~0U;
+  for (unsigned i = 0; i < N_INTERFACES; ++i) {
+    if (offered & 1U << i && !strcmp(uri, interfaces[i].uri)) {
+      return interfaces[i].data;
+    }
   }
-  if (!strcmp(uri, LV2_STATE__interface)) {
-    return &state;
-  }
-  return strcmp(uri, LV2_OPTIONS__interface) ? displays_extension_data(uri) : &options;
+  return NULL;
 }

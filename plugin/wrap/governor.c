@@ -2,8 +2,6 @@
 
 #include "wrap/governor.h"
 
-#include "model/slice.h"
-
 #include <math.h>
 #include <time.h>
 
@@ -23,15 +21,6 @@ now(void)
   struct timespec time = {0};
   clock_gettime(CLOCK_MONOTONIC, &time);
   return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
-}
-
-uint32_t
-governor_slice(const Governor* governor, uint32_t size, uint32_t n_frames)
-{
-  if (size == SLICE_NONE || size >= governor->least_slice) {
-    return size;
-  }
-  return governor->least_slice < n_frames ? governor->least_slice : SLICE_NONE;
 }
 
 void

@@ -18,7 +18,7 @@ typedef struct {
   double whole_loads[2]; ///< Of the last two timed blocks that were not cut
   uint32_t n_untimed;    ///< Blocks at rest since the last that was timed
   uint32_t score;        ///< Rises with each block that is too costly, and falls with any other
-  uint64_t n_cheap;      ///< Frames in a row that could have borne shorter slices
+  uint64_t n_cheap;      ///< Frames in a row that could have had shorter slices
 
   // The block that is running
   uint32_t n_frames;
@@ -28,10 +28,6 @@ typedef struct {
   bool was_slow;      ///< In the stretch before that
   bool is_late;
 } Governor;
-
-/// Returns the size to use in a block of `n_frames`, where the measured one is `size`.
-uint32_t
-governor_slice(const Governor* governor, uint32_t size, uint32_t n_frames);
 
 /// Whether to time this block at rest. A few are enough to know the original's own load.
 static inline bool

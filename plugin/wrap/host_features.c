@@ -50,6 +50,13 @@ copy_options(HostFeatures* self, const LV2_Options_Option* options, const LV2_UR
   return self->options;
 }
 
+static bool
+is_broken_by_slices(const char* feature)
+{
+  return record_broken_promise(feature) ||
+         !strcmp(feature, LV2_BUF_SIZE_PREFIX "coarseBlockLength");
+}
+
 bool
 host_features_init(HostFeatures* self, const LV2_Feature* const* features, RunRule rule)
 {
@@ -75,7 +82,7 @@ host_features_init(HostFeatures* self, const LV2_Feature* const* features, RunRu
   for (size_t i = 0; next && i < n_features; ++i) {
     if (self->options && !strcmp(features[i]->URI, LV2_OPTIONS__options)) {
       *next++ = &self->options_feature;
-    } else if (rule.is_whole || !record_broken_promise(features[i]->URI)) {
+    } else if (rule.is_whole || !is_broken_by_slices(features[i]->URI)) {
       *next++ = features[i];
     }
   }

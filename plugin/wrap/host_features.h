@@ -5,7 +5,7 @@
 #ifndef DEZIP_WRAP_HOST_FEATURES_H
 #define DEZIP_WRAP_HOST_FEATURES_H
 
-#include "model/slice.h"
+#include "engine/slice.h"
 
 #include <lv2/core/lv2.h>
 #include <lv2/options/options.h>

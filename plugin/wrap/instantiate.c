@@ -4,19 +4,20 @@
 
 #include "model/pair.h"
 #include "model/record.h"
-#include "wrap/heap.h"
 #include "wrap/twin.h"
-#include "wrap/ui/displays.h"
 
 #include <lv2/core/lv2_util.h>
 #include <lv2/log/logger.h>
 
+#include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 typedef struct {
   const LV2_Feature* const* features;
   const char* uri; ///< The original's
+  const char* twin_uri;
   const char* bundle_path;
   double rate;
 } Instantiation;
@@ -81,9 +82,13 @@ find_original(const Instantiation* request, TwinPair* pair)
 }
 
 static void
-init_extra_ports(Twin* self, const Plugin* original)
+init_extra_ports(Twin* self, const Plugin* original, double rate)
 {
   const float zero = 0.0F;
+  controls_init(&self->controls, rate);
+  control_ports_init(&self->controls.ports[CONTROL_MODE], 1, &(float){DEZIP_TRACE});
+  controls_update(&self->controls);
+  self->time = (double)NAN;
   control_ports_init(&self->slice, 1, &zero);
   control_ports_init(&self->freewheel, 1, &zero);
   control_ports_init(&self->original_freewheel, 1, &zero);
@@ -94,54 +99,88 @@ init_extra_ports(Twin* self, const Plugin* original)
 }
 
 static bool
-prepare(Twin* self, const Instantiation* request, const TwinPair* pair)
-{
-  Plugin* const original = plugin_new(pair->original_world, pair->original);
-  TwinRecord record = {0};
-  const bool ok =
-    original && record_read(&record, pair, original) &&
-    host_features_init(&self->features, request->features, record.rule) &&
-    knobs_init(&self->knobs, original, &record, request->rate) &&
-    routes_init(&self->routes, &self->original, original, &record, self->features.sequence_size);
-  if (ok) {
-    self->n_shared = pair->n_shared;
-    self->grid.rule = record.rule;
-    init_extra_ports(self, original);
-  }
-  record_clear(&record);
-  plugin_free(original);
-  return ok || fail(request, "out of memory");
-}
-
-static bool
 start_original(Twin* self, const Instantiation* request, const TwinPair* pair)
 {
   const char* const error = original_load(&self->original, pair->original, self->features.array);
   if (error) {
     return fail_as_stale(request, "does not load: ", error);
   }
-
-  self->self = self;
-  displays_note_original(self->original.descriptor);
-  heap_zero_freed_blocks();
   if (!original_instantiate(&self->original, request->rate, self->features.array)) {
     return fail(request, "the original plugin refuses to start in this host");
   }
 
-  // An upgrade may have appended optional ports, which no host will connect.
-  for (uint32_t i = self->n_shared; i < self->routes.n_ports; ++i) {
-    original_connect(&self->original, i, NULL);
-  }
+  twin_note_extensions(self->original.descriptor);
   return true;
+}
+
+static bool
+map_goal_keys(Twin* self, const Plugin* original, const LV2_URID_Map* map)
+{
+  const uint32_t count = self->engine.properties.count;
+  self->goal_keys = calloc(count + 1U, sizeof(LV2_URID));
+  for (uint32_t i = 0; self->goal_keys && i < count; ++i) {
+    const char* const property = original->ports[original->n_ports + i].property;
+    const size_t size = sizeof(GOAL_KEY_PREFIX) + strlen(property);
+    char* const key = malloc(size);
+    if (!key) {
+      return false;
+    }
+    snprintf(key, size, GOAL_KEY_PREFIX "%s", property);
+    self->goal_keys[i] = map->map(map->handle, key);
+    free(key);
+  }
+  return self->goal_keys;
+}
+
+static bool
+start_engine(Twin* self, const Instantiation* request, const Plugin* original, const Plan* plan)
+{
+  const EngineSetup setup = {
+    .descriptor = self->original.descriptor,
+    .handle = self->original.handle,
+    .ports = original->ports,
+    .n_ports = original->n_ports,
+    .plan = plan,
+    .rate = request->rate,
+    .map = lv2_features_data(request->features, LV2_URID__map),
+    .alias = request->twin_uri,
+    .sequence_size = self->features.sequence_size,
+  };
+  if (!engine_init(&self->engine, &setup) || !map_goal_keys(self, original, setup.map)) {
+    return fail(request, "out of memory");
+  }
+
+  // An upgrade may have appended optional ports, which no host will connect.
+  for (uint32_t i = self->n_shared; i < original->n_ports; ++i) {
+    engine_connect(&self->engine, i, NULL);
+  }
+  init_extra_ports(self, original, request->rate);
+  return true;
+}
+
+static bool
+start_pair(Twin* self, const Instantiation* request, const TwinPair* pair)
+{
+  self->self = self;
+  self->n_shared = pair->n_shared;
+
+  Plugin* const original = plugin_new(pair->original_world, pair->original);
+  Plan plan = {0};
+  const bool is_read = original && record_read(&plan, pair, original) &&
+                       host_features_init(&self->features, request->features, plan_rule(&plan));
+  const bool ok =
+    is_read ? start_original(self, request, pair) && start_engine(self, request, original, &plan)
+            : fail(request, "out of memory");
+  plan_clear(&plan);
+  plugin_free(original);
+  return ok;
 }
 
 static bool
 start(Twin* self, const Instantiation* request)
 {
-  // The pair stays open meanwhile, so that the original is not given its memory.
   TwinPair pair = {0};
-  const bool ok = find_original(request, &pair) && prepare(self, request, &pair) &&
-                  start_original(self, request, &pair);
+  const bool ok = find_original(request, &pair) && start_pair(self, request, &pair);
   pair_close(&pair);
   return ok;
 }
@@ -155,6 +194,7 @@ twin_instantiate(const LV2_Descriptor* descriptor,
   const Instantiation request = {
     .features = features,
     .uri = record_original_uri(descriptor->URI),
+    .twin_uri = descriptor->URI,
     .bundle_path = bundle_path,
     .rate = rate,
   };
@@ -178,8 +218,8 @@ twin_cleanup(LV2_Handle instance)
   Twin* const self = instance;
 
   original_clear(&self->original);
-  routes_clear(&self->routes);
-  knobs_clear(&self->knobs);
+  engine_clear(&self->engine);
+  free(self->goal_keys);
   host_features_clear(&self->features);
   free(self);
 }

@@ -75,6 +75,7 @@ original_instantiate(Original* original, double rate, const LV2_Feature* const* 
     copy_interface(original, LV2_WORKER__interface, &original->worker, sizeof(original->worker));
     copy_interface(original, LV2_STATE__interface, &original->state, sizeof(original->state));
     copy_interface(original, LV2_OPTIONS__interface, &original->options, sizeof(original->options));
+    copy_interface(original, PROGRAMS__Interface, &original->programs, sizeof(original->programs));
   }
   return original->handle;
 }

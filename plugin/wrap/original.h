@@ -5,6 +5,8 @@
 #ifndef DEZIP_WRAP_ORIGINAL_H
 #define DEZIP_WRAP_ORIGINAL_H
 
+#include "model/programs.h"
+
 #include <lilv/lilv.h>
 #include <lv2/core/lv2.h>
 #include <lv2/options/options.h>
@@ -17,9 +19,10 @@
 typedef struct {
   const LV2_Descriptor* descriptor;
   LV2_Handle handle;
-  LV2_Worker_Interface worker; ///< In these three, what the original lacks is NULL
+  LV2_Worker_Interface worker; ///< In these four, what the original lacks is NULL
   LV2_State_Interface state;
   LV2_Options_Interface options;
+  ProgramsInterface programs;
   void* library;
   const LV2_Lib_Descriptor* library_descriptor;
   char* bundle_path; ///< Kept, since a plugin may keep the pointer
@@ -36,17 +39,5 @@ original_instantiate(Original* original, double rate, const LV2_Feature* const* 
 /// Undoes as much as has been done.
 void
 original_clear(Original* original);
-
-static inline void
-original_connect(const Original* original, uint32_t port, void* data)
-{
-  original->descriptor->connect_port(original->handle, port, data);
-}
-
-static inline void
-original_run(const Original* original, uint32_t n_frames)
-{
-  original->descriptor->run(original->handle, n_frames);
-}
 
 #endif

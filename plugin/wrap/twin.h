@@ -1,37 +1,37 @@
 // SPDX-License-Identifier: ISC
 
-// An instance of a twin.
+// An instance of a twin: the engine as an LV2 plugin.
 
 #ifndef DEZIP_WRAP_TWIN_H
 #define DEZIP_WRAP_TWIN_H
 
-#include "model/slice.h"
+#include "common/controls.h"
+#include "engine/engine.h"
 #include "wrap/governor.h"
 #include "wrap/host_features.h"
-#include "wrap/knobs.h"
 #include "wrap/original.h"
-#include "wrap/routes.h"
 
 #include <lv2/core/lv2.h>
 
 #include <stdbool.h>
 #include <stdint.h>
 
+/// Where a twin's state holds the goal of a parameter that was gliding: this, and then its URI.
+#define GOAL_KEY_PREFIX "urn:dezip:goal:"
+
 typedef struct {
-  const void* self; ///< This twin, and first, so that a handle can be told from a LilvInstance
-  SliceGrid grid;
-  uint32_t slice_start; ///< The low bits of the last slice's first frame
-  bool is_new_block;    ///< No slice has started in this block yet
-  bool has_run;         ///< Since it was activated
-  bool was_sliced;      ///< The last run is over, and was cut into slices
-  uint32_t n_shared;    ///< The original's ports that the twin has too, which come before its own
+  const void* self;  ///< This twin, and first, so that a handle can be told from a LilvInstance
+  uint32_t n_shared; ///< The original's ports that the twin has too, which come before its own
   uint32_t freewheel_index; ///< Of the original's own such port, which hosts find first
+  uint32_t last_n_frames;
+  double time; ///< What the knobs were last given; NaN before that
+  Controls controls;
   ControlPort slice, freewheel, original_freewheel;
-  Knobs knobs;
   Governor governor;
+  Engine engine;
   Original original;
-  Routes routes;
   HostFeatures features;
+  LV2_URID* goal_keys; ///< For each parameter, by index
 } Twin;
 
 // The functions of an LV2_Descriptor, in instantiate.c, twin.c and extensions.c
@@ -59,5 +59,12 @@ twin_cleanup(LV2_Handle instance);
 
 const void*
 twin_extension_data(const char* uri);
+
+/// Has twin_extension_data() answer for what this original has. Any thread may call it.
+void
+twin_note_extensions(const LV2_Descriptor* original);
+
+/// The state interface, in state.c
+extern const LV2_State_Interface twin_state_interface;
 
 #endif

@@ -196,8 +196,8 @@ class Faults(CommandTest):
 
     def test_an_unknown_plugin_gets_the_nearest(self):
         for typed, nearest in (("urn:fixture:porbe", "urn:fixture:probe"),
-                               ("delay", "urn:fixture:delay"), ("urn:dezip:gian", "urn:dezip:gain"),
-                               ("control probe", "urn:fixture:probe"),
+                               ("dellay", "urn:fixture:delay"), ("urn:dezip:gian", "urn:dezip:gain"),
+                               ("control prbe", "urn:fixture:probe"),
                                ("fixture/probe", "urn:fixture:probe")):
             self.refuses_job(["-p", typed], f"unknown plugin '{typed}'; the nearest is {nearest}\n")
 

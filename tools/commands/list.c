@@ -12,6 +12,7 @@
 #include "model/ui.h"
 #include "render/conversion.h"
 #include "support/args.h"
+#include "support/memory.h"
 #include "support/report.h"
 
 #include <glib.h>
@@ -83,16 +84,19 @@ range_text(double minimum, double maximum)
 static char*
 handling_text(const Port* port, Handling handling)
 {
-  static const char* const reasons[] = {
-    [HANDLING_UNSUITED] = "the twin predates it",
-    [HANDLING_EXCLUDED] = "excluded",
-    [HANDLING_WORSE] = "smoothing makes it worse",
-    [HANDLING_SETS_LATENCY] = "sets the latency",
+  static const char* const texts[N_HANDLINGS] = {
+    [HANDLING_NONE] = "left alone: the twin predates it",
+    [HANDLING_SMOOTHED] = "smoothed",
+    [HANDLING_DECLICKED] = "declicked",
+    [HANDLING_NO_GAIN] = "left alone: tracing gains nothing",
+    [HANDLING_EXCLUDED] = "left alone: excluded",
+    [HANDLING_WORSE] = "left alone: smoothing makes it worse",
+    [HANDLING_SETS_LATENCY] = "left alone: sets the latency",
   };
 
-  const char* const reason =
-    port_is_smoothable(port) ? reasons[handling] : port_why_unsmoothed(port);
-  return reason ? g_strconcat("left alone: ", reason, NULL) : g_strdup("smoothed");
+  return port_is_smoothable(port) || handling == HANDLING_DECLICKED
+           ? g_strdup(texts[handling])
+           : g_strconcat("left alone: ", port_why_unsmoothed(port), NULL);
 }
 
 static int
@@ -104,53 +108,54 @@ compare_points(const void* a, const void* b)
 
 /// Returns the port's labelled values in order, and what else its line leaves unsaid.
 static char*
-control_remark(const Plugin* plugin, const Port* port, const TwinRecord* record)
+control_remark(const Plugin* plugin, const Port* port, const Plan* plan)
 {
   g_autoptr(GPtrArray) parts = g_ptr_array_new_with_free_func(g_free);
-  LilvScalePoints* const points = lilv_port_get_scale_points(plugin->lilv, port->lilv);
-  LILV_FOREACH(scale_points, i, points)
+  LilvNodes* const points = port_scale_points(plugin, port);
+  LILV_FOREACH(nodes, i, points)
   {
-    const LilvScalePoint* const point = lilv_scale_points_get(points, i);
-    const double value = strtod(lilv_node_as_string(lilv_scale_point_get_value(point)), NULL);
-    const char* const label = lilv_node_as_string(lilv_scale_point_get_label(point));
-    g_ptr_array_add(parts, g_strdup_printf("%g = %s", value, label));
+    float value = 0.0F;
+    g_autofree char* label = scale_point_read(plugin, lilv_nodes_get(points, i), &value);
+    if (label) {
+      g_ptr_array_add(parts, g_strdup_printf("%g = %s", (double)value, label));
+    }
   }
-  lilv_scale_points_free(points);
+  lilv_nodes_free(points);
   g_ptr_array_sort(parts, compare_points);
 
-  const PortRecord* const entry = &record->ports[port->index];
+  const ControlPlan* const entry = &plan->controls[port->index];
   if (port->flags & PORT_SAMPLE_RATE) {
     g_ptr_array_add(parts, g_strdup_printf("at a sample rate of %g", SHOWN_RATE));
   }
-  if (record->is_measured && entry->handling == HANDLING_SMOOTHED) {
-    g_ptr_array_add(
-      parts, entry->slice == SLICE_NONE || record->rule.is_whole
-               ? g_strdup("one value for each block")
-               : g_strdup_printf("slices of %u", run_rule_round(record->rule, entry->slice)));
+  if (plan->is_measured && entry->handling == HANDLING_SMOOTHED) {
+    g_ptr_array_add(parts,
+                    entry->slice == SLICE_NONE || plan_rule(plan).is_whole
+                      ? g_strdup("one value for each block")
+                      : g_strdup_printf("slices of %u", run_rule_round(plan->rule, entry->slice)));
   }
   g_ptr_array_add(parts, NULL);
   return g_strjoinv("; ", (char**)parts->pdata);
 }
 
 static void
-print_control(const Plugin* plugin, const Port* port, const TwinRecord* record)
+print_control(const Plugin* plugin, const Port* port, const Plan* plan)
 {
   const PortRange numbers = port_range(port, SHOWN_RATE);
-  g_autofree char* handling = handling_text(port, record->ports[port->index].handling);
+  g_autofree char* handling = handling_text(port, plan->controls[port->index].handling);
   g_autofree char* range = range_text((double)numbers.minimum, (double)numbers.maximum);
   g_autofree char* initial = g_strdup_printf("default %g", (double)numbers.initial);
-  g_autofree char* remark = control_remark(plugin, port, record);
+  g_autofree char* remark = control_remark(plugin, port, plan);
   print_fields((const char*[]){"", port->symbol, port->name, handling, range,
                                conversion_unit_label(port), initial, remark, NULL});
 }
 
 /// Prints all that `dezip apply` can set.
 static void
-print_controls(const Plugin* plugin, const TwinRecord* record)
+print_controls(const Plugin* plugin, const Plan* plan)
 {
-  for (const Port* port = plugin->ports; port < plugin->ports + plugin->n_ports; ++port) {
+  for (const Port* port = plugin->ports; port < plugin->ports + plugin->n_total; ++port) {
     if (port_is_control_input(port)) {
-      print_control(plugin, port, record);
+      print_control(plugin, port, plan);
     }
   }
 
@@ -172,7 +177,7 @@ print_controls(const Plugin* plugin, const TwinRecord* record)
 
 /// Returns a remark, to be freed, and sets `state`. `plugin` is NULL if the original is gone.
 static char*
-assess(TwinPair* pair, const Plugin* plugin, const TwinRecord* record, const char** state)
+assess(TwinPair* pair, const Plugin* plugin, const Plan* plan, const char** state)
 {
   *state = pair->twin ? "wrapped" : "ready";
   if (pair->twin && record_format(pair->world, pair->twin) > RECORD_NEWEST_FORMAT) {
@@ -185,7 +190,7 @@ assess(TwinPair* pair, const Plugin* plugin, const TwinRecord* record, const cha
     return fault;
   }
 
-  const unsigned n_smoothed = record_count(record, HANDLING_SMOOTHED);
+  const unsigned n_smoothed = plan_count(plan, HANDLING_SMOOTHED);
   g_autofree char* count =
     g_strdup_printf("%u control%s %s", n_smoothed, n_smoothed == 1 ? "" : "s",
                     pair->twin ? "smoothed" : "to smooth");
@@ -199,18 +204,18 @@ static void
 print_pair(const ListRequest* request, TwinPair* pair, const char* uri, const char* name)
 {
   Plugin* const plugin = pair->original ? plugin_new(pair->original_world, pair->original) : NULL;
-  TwinRecord record = {0};
-  if (pair->original && !(plugin && record_read(&record, pair, plugin))) {
-    g_error("out of memory");
+  Plan plan = {0};
+  if (pair->original && !(plugin && record_read(&plan, pair, plugin))) {
+    memory_fail();
   }
 
   const char* state = NULL;
-  g_autofree char* remark = assess(pair, plugin, &record, &state);
+  g_autofree char* remark = assess(pair, plugin, &plan, &state);
   print_fields((const char*[]){state, uri, name, remark, NULL});
   if (plugin && request->shows_controls) {
-    print_controls(plugin, &record);
+    print_controls(plugin, &plan);
   }
-  record_clear(&record);
+  plan_clear(&plan);
   plugin_free(plugin);
 }
 

@@ -2,6 +2,8 @@
 
 #include "host/events.h"
 
+#include "engine/atoms.h"
+
 #include <glib.h>
 #include <lv2/atom/forge.h>
 #include <lv2/midi/midi.h>
@@ -25,7 +27,7 @@ append(Instance* instance, const Port* port, uint32_t offset, LV2_Atom header, c
   const size_t n_added = sizeof(LV2_Atom_Event) + lv2_atom_pad_size(header.size);
   if (n_used + n_added > instance_atom_size(port)) {
     *buffer = g_realloc(*buffer, n_used + n_added);
-    lilv_instance_connect_port(instance->lilv, port->index, *buffer);
+    instance_connect(instance, port->index, *buffer);
   }
 
   LV2_Atom_Sequence* const sequence = *buffer;
@@ -78,13 +80,7 @@ find_property(const char* uri)
 const Port*
 events_find_port(const Plugin* plugin, unsigned flags)
 {
-  const Port* found = NULL;
-  for (const Port* port = plugin->ports; port < plugin->ports + plugin->n_ports; ++port) {
-    if (takes(port, flags) && (!found || port->flags & PORT_MAIN_CONTROL)) {
-      found = port;
-    }
-  }
-  return found;
+  return ports_find_events(plugin->ports, plugin->n_ports, flags);
 }
 
 void
@@ -123,7 +119,7 @@ events_send_position(Instance* instance, uint32_t offset, const TimePosition* po
 }
 
 void
-events_send_parameter(Instance* instance, const char* uri, const LV2_Atom* value)
+events_send_parameter(Instance* instance, uint32_t offset, const char* uri, const LV2_Atom* value)
 {
   LV2_Atom_Forge forge;
   LV2_Atom_Forge_Frame frame;
@@ -134,7 +130,22 @@ events_send_parameter(Instance* instance, const char* uri, const LV2_Atom* value
 
   const Port* const port = events_find_port(instance->plugin, PORT_PATCH | PORT_MAIN_CONTROL);
   if (port) {
-    append(instance, port, 0, *object, object + 1);
+    append(instance, port, offset, *object, object + 1);
   }
   g_free(object);
+}
+
+void
+events_set_control(Instance* instance, uint32_t offset, const Port* port, float value)
+{
+  if (!port->property) {
+    instance->controls[port->index] = value;
+    return;
+  }
+
+  const Urids urids = urids_map(&instance->features.map);
+  const LV2_URID type = g_quark_from_string(port->atom_type);
+  LV2_Atom_Double number = {{atom_number_size(&urids, type), type}, 0.0};
+  atom_set_number(&urids, &number.atom, (double)value);
+  events_send_parameter(instance, offset, port->property, &number.atom);
 }

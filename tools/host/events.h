@@ -35,8 +35,12 @@ events_send_midi(Instance* instance, uint32_t offset, const uint8_t* bytes, uint
 void
 events_send_position(Instance* instance, uint32_t offset, const TimePosition* position);
 
-/// Sends a patch:Set at the start of the run, if the plugin has a port for it.
+/// Sends a patch:Set, if the plugin has a port for it.
 void
-events_send_parameter(Instance* instance, const char* uri, const LV2_Atom* value);
+events_send_parameter(Instance* instance, uint32_t offset, const char* uri, const LV2_Atom* value);
+
+/// Sets a numeric parameter, or a control input, which has its value for the whole run.
+void
+events_set_control(Instance* instance, uint32_t offset, const Port* port, float value);
 
 #endif

@@ -45,7 +45,9 @@ log_vprintf(LV2_Log_Handle handle, LV2_URID type, const char* format, va_list ar
   const guint hash = g_str_hash(message);
   if (hash != self->last_log_hash) {
     self->last_log_hash = hash;
-    report_warning("the plugin says: %s", g_strchomp(message));
+    // Plugins warn of much that does no harm, so only their errors fail --strict.
+    const bool is_error = type == map_uri(handle, LV2_LOG__Error);
+    (is_error ? report_warning : report_note)("the plugin says: %s", g_strchomp(message));
   }
   return length;
 }
@@ -86,8 +88,9 @@ init_options(FeatureSet* self)
 }
 
 static void
-init_list(FeatureSet* self, bool is_fixed)
+init_list(FeatureSet* self, RunLimits limits)
 {
+  const bool is_power_of_two = !(limits.max_frames & (limits.max_frames - 1));
   const LV2_Feature offered[MAX_FEATURES] = {
     {LV2_URID__map, &self->map},
     {LV2_URID__unmap, &self->unmap},
@@ -100,13 +103,17 @@ init_list(FeatureSet* self, bool is_fixed)
     {LV2_CORE__inPlaceBroken, NULL},
     {LV2_CORE__isLive, NULL},
     {LV2_BUF_SIZE__boundedBlockLength, NULL},
-    {is_fixed ? LV2_BUF_SIZE__fixedBlockLength : NULL, NULL},
-    {is_fixed ? LV2_BUF_SIZE__powerOf2BlockLength : NULL, NULL},
+    {limits.is_fixed ? LV2_BUF_SIZE__fixedBlockLength : NULL, NULL},
+    {limits.is_fixed && is_power_of_two ? LV2_BUF_SIZE__powerOf2BlockLength : NULL, NULL},
+    {limits.is_fixed ? LV2_BUF_SIZE_PREFIX "coarseBlockLength" : NULL, NULL},
   };
 
-  for (size_t i = 0; i < MAX_FEATURES && offered[i].URI; ++i) {
-    self->storage[i] = offered[i];
-    self->list[i] = &self->storage[i];
+  for (size_t i = 0, count = 0; i < MAX_FEATURES; ++i) {
+    if (offered[i].URI) {
+      self->storage[count] = offered[i];
+      self->list[count] = &self->storage[count];
+      ++count;
+    }
   }
 }
 
@@ -124,7 +131,7 @@ features_init(FeatureSet* features, RunLimits limits)
   };
   worker_init(&features->worker);
   init_options(features);
-  init_list(features, limits.is_fixed);
+  init_list(features, limits);
 }
 
 void

@@ -25,7 +25,7 @@ enum {
 typedef struct {
   double rate;
   uint32_t max_frames;
-  bool is_fixed; ///< Every run has `max_frames`, which is a power of two
+  bool is_fixed; ///< Every run has `max_frames`
 } RunLimits;
 
 typedef struct {

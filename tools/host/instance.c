@@ -2,6 +2,8 @@
 
 #include "host/instance.h"
 
+#include "engine/engine.h"
+#include "support/memory.h"
 #include "support/report.h"
 
 #include <glib.h>
@@ -40,6 +42,22 @@ check_needs(const Instance* self)
   return ok;
 }
 
+void
+instance_connect(Instance* instance, uint32_t port, void* data)
+{
+  if (instance->engine) {
+    engine_connect(instance->engine, port, data);
+  } else {
+    lilv_instance_connect_port(instance->lilv, port, data);
+  }
+}
+
+static void*
+port_data(Instance* self, const Port* port)
+{
+  return port->type == PORT_CONTROL ? &self->controls[port->index] : self->buffers[port->index];
+}
+
 static void
 connect_port(Instance* self, const Port* port, RunLimits limits)
 {
@@ -57,8 +75,7 @@ connect_port(Instance* self, const Port* port, RunLimits limits)
     self->has_atoms = true;
   }
 
-  void* const data = port->type == PORT_CONTROL ? &self->controls[i] : self->buffers[i];
-  lilv_instance_connect_port(self->lilv, i, data);
+  instance_connect(self, i, port_data(self, port));
 }
 
 static void
@@ -121,6 +138,32 @@ instance_new(const Plugin* plugin, RunLimits limits)
 }
 
 void
+instance_use_plan(Instance* instance, const Plan* plan)
+{
+  const Plugin* const plugin = instance->plugin;
+  const double rate = (double)instance->features.rate;
+  const EngineSetup setup = {.descriptor = lilv_instance_get_descriptor(instance->lilv),
+                             .handle = lilv_instance_get_handle(instance->lilv),
+                             .ports = plugin->ports,
+                             .n_ports = plugin->n_ports,
+                             .plan = plan,
+                             .rate = rate,
+                             .map = &instance->features.map,
+                             .sequence_size = SEQUENCE_SIZE};
+  instance->engine = g_new0(Engine, 1);
+  if (!engine_init(instance->engine, &setup)) {
+    memory_fail();
+  }
+
+  const double time =
+    engine_trace_time(ENGINE_DEFAULT_TIME, (uint32_t)instance->features.max_frames, rate);
+  engine_configure(instance->engine, (DezipSettings){.mode = DEZIP_TRACE, .time = time});
+  for (uint32_t i = 0; i < plugin->n_ports; ++i) {
+    instance_connect(instance, i, port_data(instance, &plugin->ports[i]));
+  }
+}
+
+void
 instance_free(Instance* instance)
 {
   if (!instance) {
@@ -131,6 +174,10 @@ instance_free(Instance* instance)
     lilv_instance_deactivate(instance->lilv);
   }
   lilv_instance_free(instance->lilv);
+  if (instance->engine) {
+    engine_clear(instance->engine);
+    g_free(instance->engine);
+  }
   features_clear(&instance->features);
   for (uint32_t i = 0; i < instance->plugin->n_ports; ++i) {
     free(instance->buffers[i]);
@@ -164,16 +211,31 @@ instance_reset_atom(const Instance* instance, const Port* port)
 }
 
 void
-instance_run(Instance* instance, uint32_t n_frames)
+instance_play(Instance* instance, const Block* block)
 {
+  Engine* const engine = instance->engine;
   if (!instance->is_active) {
-    lilv_instance_activate(instance->lilv);
+    engine ? engine_activate(engine) : lilv_instance_activate(instance->lilv);
     instance->is_active = true;
     worker_flush(&instance->features.worker);
   }
 
   clear_atoms(instance, false);
-  lilv_instance_run(instance->lilv, n_frames);
-  worker_end_run(&instance->features.worker);
+  if (engine) {
+    engine_poll(engine);
+    engine_run(engine, block);
+    engine_resume(engine);
+    worker_end_run(&instance->features.worker);
+    engine_suspend(engine);
+  } else {
+    lilv_instance_run(instance->lilv, block->n_frames);
+    worker_end_run(&instance->features.worker);
+  }
   clear_atoms(instance, true);
+}
+
+void
+instance_run(Instance* instance, uint32_t n_frames)
+{
+  instance_play(instance, &(Block){.n_frames = n_frames});
 }

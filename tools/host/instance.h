@@ -5,6 +5,8 @@
 #ifndef DEZIP_HOST_INSTANCE_H
 #define DEZIP_HOST_INSTANCE_H
 
+#include "engine/block.h"
+#include "engine/plan.h"
 #include "host/feature_set.h"
 #include "model/plugin.h"
 
@@ -21,6 +23,7 @@ typedef struct {
   void** buffers;  ///< By port index: `max_frames` floats, an atom sequence, or NULL
   LV2_URID chunk_type;
   LV2_URID sequence_type;
+  struct Engine* engine; ///< What plays it, or NULL if it has no plan
   bool has_atoms;
   bool is_active;
 } Instance;
@@ -34,6 +37,13 @@ instance_new(const Plugin* plugin, RunLimits limits);
 /// Accepts NULL.
 void
 instance_free(Instance* instance);
+
+/// Has the engine play it from its first run on. Its knobs trace, until they are configured.
+void
+instance_use_plan(Instance* instance, const Plan* plan);
+
+void
+instance_connect(Instance* instance, uint32_t port, void* data);
 
 /// Returns the value of the control port with this symbol, or NULL.
 float*
@@ -56,5 +66,9 @@ instance_restore(Instance* instance, const LilvState* state);
     Atom outputs are made empty before the run, and atom inputs after it. */
 void
 instance_run(Instance* instance, uint32_t n_frames);
+
+/// Like instance_run(). Without a plan, only the block's length counts.
+void
+instance_play(Instance* instance, const Block* block);
 
 #endif

@@ -27,16 +27,6 @@ get(LilvWorld* world, const LilvNode* subject, const char* property, const char*
   return text;
 }
 
-static const char*
-last_word(const char* uri)
-{
-  const char* word = uri + strlen(uri);
-  while (word > uri && !strchr("#/:", word[-1])) {
-    --word;
-  }
-  return word;
-}
-
 static Parameter
 read_parameter(LilvWorld* world, const LilvNode* node)
 {
@@ -45,9 +35,9 @@ read_parameter(LilvWorld* world, const LilvNode* node)
   g_autofree char* maximum = get(world, node, LV2_CORE__maximum, "inf");
   char* const uri = g_strdup(lilv_node_as_string(node));
   return (Parameter){.uri = uri,
-                     .symbol = last_word(uri),
+                     .symbol = uri_last_part(uri),
                      .label = get(world, node, LILV_NS_RDFS "label", ""),
-                     .type = g_strdup(last_word(range)),
+                     .type = g_strdup(uri_last_part(range)),
                      .minimum = strtod(minimum, NULL),
                      .maximum = strtod(maximum, NULL)};
 }

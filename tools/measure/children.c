@@ -1,9 +1,10 @@
 // SPDX-License-Identifier: ISC
 
-#define _DEFAULT_SOURCE // NOLINT: for MAP_ANONYMOUS, NSIG and wait4()
+#define _DEFAULT_SOURCE // NOLINT: for MAP_ANONYMOUS and NSIG
 
 #include "measure/children.h"
 
+#include "support/memory.h"
 #include "support/report.h"
 
 #include <glib.h>
@@ -24,13 +25,15 @@
 #endif
 
 enum {
-  NAP_MICROSECONDS = 2000,
+  NAP_MICROSECONDS = 1000,
+  MAX_PRINTED = 8192, ///< Bytes
 };
 
 /// It is in shared memory.
 struct Child {
   pid_t pid; ///< 0 if none is running
   void* job;
+  FILE* output;
   double silence; ///< Seconds that the parent has napped since the last beat
   volatile bool has_beaten;
   volatile bool has_finished;
@@ -86,7 +89,7 @@ exit_at_once(void)
 
 /// The parent's handlers of signals and of exit() would remove the parent's unfinished files.
 static void
-cut_off_from_parent(void)
+cut_off_from_parent(FILE* output)
 {
 #ifdef __linux__
   prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -100,10 +103,10 @@ cut_off_from_parent(void)
   atexit(exit_at_once);
   setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
 
-  const int nowhere = open("/dev/null", O_RDWR | O_CLOEXEC);
-  for (int stream = STDIN_FILENO; nowhere >= 0 && stream <= STDERR_FILENO; ++stream) {
-    dup2(nowhere, stream);
-  }
+  dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+  dup2(fileno(output), STDOUT_FILENO);
+  dup2(fileno(output), STDERR_FILENO);
+  setvbuf(stdout, NULL, _IONBF, 0);
   report_to(NULL);
 }
 
@@ -114,7 +117,10 @@ children_start(Children* children, void (*work)(void* job), void* job)
   while (child->pid) {
     ++child;
   }
-  *child = (Child){.job = job};
+  *child = (Child){.job = job, .output = tmpfile()};
+  if (!child->output) {
+    give_up("make a temporary file");
+  }
 
   fflush(NULL);
   const pid_t pid = fork();
@@ -123,7 +129,7 @@ children_start(Children* children, void (*work)(void* job), void* job)
   }
   if (!pid) {
     this_child = child;
-    cut_off_from_parent();
+    cut_off_from_parent(child->output);
     work(job);
     child->has_finished = true;
     _exit(EXIT_SUCCESS);
@@ -132,10 +138,17 @@ children_start(Children* children, void (*work)(void* job), void* job)
   ++children->n_running;
 }
 
-static double
-seconds_of(struct timeval time)
+/// Closes a child's output, and returns the end of it, which is where a sanitizer's report is.
+static char*
+take_printed(FILE* output)
 {
-  return (double)time.tv_sec + (double)time.tv_usec * 1e-6;
+  char text[MAX_PRINTED + 1] = "";
+  if (fseek(output, -MAX_PRINTED, SEEK_END)) {
+    rewind(output);
+  }
+  const size_t size = fread(text, 1, MAX_PRINTED, output);
+  fclose(output);
+  return g_utf8_make_valid(text, (gssize)size);
 }
 
 /// Returns whether the child has ended, and if so fills in `end`.
@@ -148,17 +161,17 @@ reap(const Child* child, double timeout, ChildEnd* end)
   }
 
   int status = 0;
-  struct rusage usage;
-  if (wait4(child->pid, &status, hangs ? 0 : WNOHANG, &usage) <= 0) {
+  if (waitpid(child->pid, &status, hangs ? 0 : WNOHANG) <= 0) {
     return false;
   }
 
-  *end = (ChildEnd){child->job, seconds_of(usage.ru_utime) + seconds_of(usage.ru_stime), ""};
+  *end = (ChildEnd){child->job, "", take_printed(child->output)};
   if (child->has_finished) {
     return true;
   }
+
+  memory_check();
   if (hangs) {
-    end->seconds += timeout;
     snprintf(end->fault, sizeof(end->fault), "hung for %g s", timeout);
   } else if (WIFSIGNALED(status)) {
     snprintf(end->fault, sizeof(end->fault), "crashed (%s)", strsignal(WTERMSIG(status)));

@@ -22,8 +22,8 @@ typedef struct {
 /// How a child ended.
 typedef struct {
   void* job;
-  double seconds; ///< Of processor time, and of any wait for the timeout
   char fault[64]; ///< Words such as "crashed (Aborted)", or "" if the work was finished
+  char* printed;  ///< The end of what it printed, to be freed
 } ChildEnd;
 
 /// Returns zeroed memory that later children share with their parent.
@@ -41,7 +41,7 @@ children_init(Children* children, size_t capacity, double timeout);
 void
 children_clear(Children* children);
 
-/// Calls `work` in a new child, whose standard streams lead nowhere. There must be room for it.
+/// Calls `work` in a new child, whose output is kept from the user. There must be room for it.
 void
 children_start(Children* children, void (*work)(void* job), void* job);
 

@@ -2,8 +2,7 @@
 
 /* A family is the controls whose symbols differ only in digits, such as the gains of all bands.
 
-   A large plugin has many, mostly of bands that are off, so one take can dismiss a family, and
-   one member can stand for others that there is no time to measure. */
+   In a large plugin, one member can stand for others that would take too long to measure. */
 
 #ifndef DEZIP_MEASURE_FAMILY_H
 #define DEZIP_MEASURE_FAMILY_H

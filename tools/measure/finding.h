@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: ISC
 
-// What is measured of one control: whether it zippers, and how a twin should smooth it.
+// What is measured of one control: whether it zippers or clicks, and what to do about it.
 
 #ifndef DEZIP_MEASURE_FINDING_H
 #define DEZIP_MEASURE_FINDING_H
 
-#include "measure/sound.h"
-#include "model/record.h"
+#include "engine/plan.h"
+#include "measure/take/signal.h"
 
 #include <stdbool.h>
 #include <stdint.h>
@@ -23,44 +23,69 @@ typedef enum {
   VERDICT_SMOOTH,
   VERDICT_UNHEARD,
   VERDICT_WORSE,
+  VERDICT_CLICKS,
 } Verdict;
 
 enum {
-  N_VERDICTS = VERDICT_WORSE + 1,
+  N_VERDICTS = VERDICT_CLICKS + 1,
 };
+
+/// What a child is doing, so that a crash can be put down to it.
+typedef enum {
+  STAGE_MOVING,
+  STAGE_WAKING, ///< Other controls are being tried, so a crash says nothing of this one
+  STAGE_SMOOTHING,
+} Stage;
+
+/// A way to hear a control: a signal, and a sweep about a position.
+typedef struct {
+  Signal signal;
+  double centre;
+  double depth; ///< The share of the range that is swept
+  bool is_long; ///< By the zipper figure's own method, and not in a take of under a second
+} Probe;
 
 /// A number that was not measured is NaN.
 typedef struct {
   Verdict verdict;
-  char reason[128];  ///< A remark on the verdict, or ""
-  bool is_fault;     ///< The plugin crashed or hung on it
-  Handling handling; ///< What a twin should do, if the port is smoothable
-  uint32_t slice;    ///< Frames, or SLICE_NONE; where it is left alone, the slice if it is forced
-  double depth;      ///< The share of its range that was swept
-  double before_db;  ///< The zipper figure in a host's steps
-  double after_db;   ///< The same, smoothed in `slice`
-  double floor_db;   ///< The same, held still
-  double load;       ///< The share of a core while it is smoothed
+  char reason[160];      ///< A remark on the verdict, or ""
+  char state[160];       ///< The settings of other controls that woke it, or ""
+  bool is_fault;         ///< The plugin crashed, hung, or gave NaN or infinity
+  bool depends_on_block; ///< The plugin's own smoothing of it goes by runs, and not by time
+  bool ignores_times;    ///< It is a parameter that acts from the start of its run
+  ControlPlan plan;      ///< Where it passes through, the slice is the one for if it is forced
+  Probe probe;           ///< What the next three are of
+  double before_db;      ///< The noise in a host's steps
+  double after_db;       ///< The same by the plan, or what smoothing would make of it
+  double floor_db;       ///< The same, held still
+  Probe worst_probe;
+  double worst_db; ///< The most noise in a host's steps, by any probe that hears it over its floor
+  double load;     ///< The share of a core while it is smoothed live
+  volatile Stage stage;
+  volatile float value; ///< The last that it was given
 } Finding;
-
-/// The sounds that a finding's figures are of.
-typedef struct {
-  Sound before, after;
-} FindingSounds;
 
 const char*
 verdict_name(Verdict verdict);
 
-/// Returns a finding without figures, of a control that glides and costs no slicing.
+/// Returns a finding without figures, whose plan is a guess: a knob passes through when it traces.
 Finding
-finding_new(Verdict verdict, const char* reason);
+finding_new(const Port* port, Verdict verdict, const char* reason);
 
-/// Sets the verdict and its reason, and the handling that follows from it.
+/// Sets the verdict, its reason and the handling, which is no guess unless it is unheard.
 void
-finding_conclude(Finding* finding, Verdict verdict, const char* reason);
+finding_conclude(Finding* finding, Verdict verdict, Handling handling, const char* reason);
 
-/// Whether the control adds noise that can be told from the plugin's own.
+/// Whether it is noisy enough to be heard, and will be by its plan too.
 bool
-finding_is_over_floor(const Finding* finding);
+finding_stays_loud(const Finding* finding);
+
+/// Returns how a probe differs from the usual one, to be freed: "on a 40 Hz tone", or "".
+char*
+probe_describe(Probe probe, double rate);
+
+/// Returns all that is to be said of a finding beside its figures, to be freed. It may be "".
+char*
+finding_remarks(const Finding* finding, double rate);
 
 #endif

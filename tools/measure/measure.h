@@ -7,32 +7,44 @@
 
 #include "measure/finding.h"
 #include "measure/survey.h"
+#include "measure/take/sound.h"
 #include "support/args.h"
 
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
-enum {
-  MEASURE_DEFAULT_TIMEOUT = 10, ///< Seconds
-};
-
-/// The caller sets `subject` and `is_wanted`, and leaves the rest at zero.
+/// The sounds that a finding's figures are of.
 typedef struct {
-  MeasureSubject subject;
-  bool* is_wanted; ///< By port index, from g_new(); a port that is not smoothable is skipped
+  Sound* before;
+  Sound* after;
+} FindingSounds;
 
-  Survey* survey;         ///< If it has a failure, its rule allows no slicing
-  Finding* findings;      ///< By port index
-  FindingSounds** sounds; ///< By port index: NULL, unless they are kept and there are figures
-  uint32_t n_unsampled;   ///< Controls that there was no time for
+/// The caller sets the fields up to `keeps_state`, and leaves the rest at zero.
+typedef struct {
+  Subject subject; ///< Its plugin, settings and lanes
+  bool* is_wanted; ///< By index, from g_new()
+
+  /// Only the subject's own state is surveyed, and a control that is unheard in it is not woken.
+  bool keeps_state;
+
+  Survey* survey;
+  Finding* findings;     ///< By index
+  FindingSounds* sounds; ///< By index: NULL, unless they are kept and there are figures
+  char* printed;         ///< What the plugin printed where it first failed, or NULL
+  uint32_t n_unsampled;  ///< Controls that were left out, of a large plugin
 } Measurement;
 
 typedef struct {
-  double timeout; ///< Seconds for a plugin to start, or to run one block
-  bool is_full;   ///< Measures every control, however long it takes
+  Conditions conditions;
+  double timeout;   ///< Seconds for a plugin to start, or to run one block
+  bool is_full;     ///< Measures every control, however long it takes
+  bool is_thorough; ///< Looks for each control's most noise, even where the plan does not need it
   bool keeps_sounds;
 } MeasureOptions;
+
+MeasureOptions
+measure_defaults(void);
 
 /// Sets the defaults, and has `args` read --full and --timeout into `options`.
 void
@@ -50,8 +62,11 @@ measure_plugins(Measurement* measurements,
 void
 measurement_clear(Measurement* measurement);
 
-/// Finds only the runs that a plugin bears, by its description and by its sound. It prints nothing.
-RunRule
-measure_run_rule(const MeasureSubject* subject);
+/** Adds what was measured to a plan: the one way in which a measurement becomes a plan.
+
+    A finding takes the place of a guess. Of two findings, the safer stands. What the user has
+    excluded or forced stays so. */
+void
+plan_add_measurement(Plan* plan, const Measurement* measurement);
 
 #endif

@@ -26,9 +26,15 @@ read_option(void* state, const Args* args)
   return args_number(args, 0.1, 3600.0, &options->timeout);
 }
 
+MeasureOptions
+measure_defaults(void)
+{
+  return (MeasureOptions){{ZIPPER_RATE, ZIPPER_BLOCK}, .timeout = 10.0};
+}
+
 void
 measure_add_options(Args* args, MeasureOptions* options)
 {
-  *options = (MeasureOptions){.timeout = MEASURE_DEFAULT_TIMEOUT};
+  *options = measure_defaults();
   args_add_options(args, table, read_option, options);
 }

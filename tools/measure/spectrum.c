@@ -8,6 +8,7 @@
 #include <math.h>
 
 static const double kaiser_beta = 20.0;
+static const double taper_beta = 14.0;
 
 /// I₀(x) = Σ ((x/2)^k / k!)²
 static double
@@ -20,6 +21,26 @@ bessel_i0(double x)
     sum += term;
   }
   return sum;
+}
+
+static double
+kaiser(size_t i, size_t length, double beta)
+{
+  const double x = 2.0 * (double)i / (double)(length - 1) - 1.0;
+  return bessel_i0(beta * sqrt(1.0 - x * x));
+}
+
+/// Scales the window's first half, and mirrors it.
+static void
+finish_window(const Spectrum* self)
+{
+  double sum = 0.0;
+  for (size_t i = 0; i < self->n_frames / 2; ++i) {
+    sum += 2.0 * self->window[i] * self->window[i];
+  }
+  for (size_t i = 0; i < self->n_frames / 2; ++i) {
+    self->window[self->n_frames - 1 - i] = self->window[i] /= sqrt(sum);
+  }
 }
 
 void
@@ -35,15 +56,22 @@ spectrum_init(Spectrum* spectrum, size_t n_frames)
     .fft = kiss_fftr_alloc((int)n_frames, 0, g_malloc(fft_size), &fft_size),
   };
 
+  for (size_t i = 0; i < n_frames / 2; ++i) {
+    spectrum->window[i] = kaiser(i, n_frames, kaiser_beta);
+  }
+  finish_window(spectrum);
+}
+
+// A taper is the running sum of a Kaiser window, and so leaks no further than that does.
+void
+spectrum_flatten(const Spectrum* spectrum, size_t n_taper)
+{
   double sum = 0.0;
-  for (size_t i = 0; i < n_frames / 2; ++i) {
-    const double x = 2.0 * (double)i / (double)(n_frames - 1) - 1.0;
-    spectrum->window[i] = bessel_i0(kaiser_beta * sqrt(1.0 - x * x));
-    sum += 2.0 * spectrum->window[i] * spectrum->window[i];
+  for (size_t i = 0; i < spectrum->n_frames / 2; ++i) {
+    sum += i < n_taper ? kaiser(i, n_taper, taper_beta) : 0.0;
+    spectrum->window[i] = sum;
   }
-  for (size_t i = 0; i < n_frames / 2; ++i) {
-    spectrum->window[n_frames - 1 - i] = spectrum->window[i] /= sqrt(sum);
-  }
+  finish_window(spectrum);
 }
 
 void

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: ISC
 
-// Power spectra of signals of one length, through a Kaiser window with beta 20.
+// Power spectra of signals of one length.
 
 #ifndef DEZIP_MEASURE_SPECTRUM_H
 #define DEZIP_MEASURE_SPECTRUM_H
@@ -15,9 +15,15 @@ typedef struct {
   struct kiss_fftr_state* fft;
 } Spectrum;
 
-/// `n_frames` is even, and is transformed quickly if its prime factors are small.
+/** The window is Kaiser's, with beta 20, and so weighs the middle fifth most.
+
+    `n_frames` is even, and is transformed quickly if its prime factors are small. */
 void
 spectrum_init(Spectrum* spectrum, size_t n_frames);
+
+/// Gives it a window that is flat, but for a smooth taper of `n_taper` frames at each end.
+void
+spectrum_flatten(const Spectrum* spectrum, size_t n_taper);
 
 void
 spectrum_clear(Spectrum* spectrum);

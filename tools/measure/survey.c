@@ -1,12 +1,16 @@
 // SPDX-License-Identifier: ISC
 
 /* Harm from slicing shows with every control held still: noise is played in whole blocks and in
-   short runs, and the sounds are compared. */
+   short runs, and the sounds are compared.
+
+   In the subject's own state, and with its knobs off their ends, the waveform must stay the same.
+   In states that are varied at random only the level must, since those turn on such things as
+   modulation that is worked out once in each run. */
 
 #include "measure/survey.h"
 
-#include "measure/garbage.h"
-#include "measure/sweep.h"
+#include "measure/states.h"
+#include "measure/take/take.h"
 #include "support/report.h"
 
 #include <glib.h>
@@ -17,110 +21,84 @@
 #include <string.h>
 
 enum {
-  N_BLOCKS = 40,
+  N_EXACT_STATES = 2,
   N_SETTLING_BLOCKS = 8, ///< These are whole, since a plugin's own fade-in may count runs
+  MAX_CUT_BLOCKS = 32,
+  MIN_CUT_BLOCKS = 4,
+  PORTS_PER_FRAME = 32, ///< A plugin with more gets fewer blocks of runs of one frame
 };
 
-typedef enum {
-  PATTERN_EVEN,      ///< Every run has the one length
-  PATTERN_MULTIPLES, ///< Runs are assorted multiples of it
-  PATTERN_ANY,       ///< Runs have assorted lengths from it upwards
-  PATTERN_SHIFTED,   ///< Even, but a block's first run is 1 longer; each later pattern adds 1 more
-} Pattern;
-
-static const double max_change = 1e-5;     ///< −50 dB: 10 dB under what counts as harm
-static const double max_cut_seconds = 0.1; ///< Of processor time in short runs, in one take
+static const double max_change = 1e-5; ///< −50 dB: 10 dB under what counts as harm
+static const double max_stray_db = 1.5;
 
 typedef struct {
   Survey* survey;
-  const MeasureSubject* subject;
-  Sound whole[SURVEY_N_STATES];
-  double own_change[SURVEY_N_STATES]; ///< From one take in whole blocks to the next; NaN if unknown
-  Sound other;
+  const Subject* subject;
+  size_t n_states;
+  float* changes[SURVEY_N_STATES];
+  Sound* whole[SURVEY_N_STATES];
+  Sound* again[SURVEY_N_STATES]; ///< A second take in whole blocks, once it has been needed
 } Surveyor;
 
-/** Makes the second state: controls that are at an end of their range are moved in from it.
-
-    A mix, depth or feedback of 0 hides a part of the plugin. Returns whether any moved. */
-static bool
-leave_ends(Instance* instance)
-{
-  const Plugin* const plugin = instance->plugin;
-  bool has_moved = false;
-  for (const Port* port = plugin->ports; port < plugin->ports + plugin->n_ports; ++port) {
-    float* const value = &instance->controls[port->index];
-    const PortRange range = port_range(port, ZIPPER_RATE);
-    if (port_is_smoothable(port) && (*value <= range.minimum) != (*value >= range.maximum)) {
-      *value = sweep_value(port, *value <= range.minimum ? 0.25 : 0.75);
-      has_moved = true;
-    }
-  }
-  return has_moved;
-}
-
 static uint32_t
-next_run(uint32_t length, Pattern pattern, uint32_t count, uint32_t n_left)
+count_blocks(size_t state)
 {
-  static const uint32_t extras[] = {1, 0, 2, 6, 0, 3, 12, 4, 1, 30, 5};
-  const uint32_t step = pattern == PATTERN_MULTIPLES ? length : pattern == PATTERN_ANY;
-  const bool is_shifted = pattern >= PATTERN_SHIFTED && n_left == ZIPPER_BLOCK;
-  const uint32_t n_frames = length + step * extras[count % G_N_ELEMENTS(extras)] +
-                            (is_shifted ? pattern - PATTERN_SHIFTED + 1 : 0);
-  return n_frames + length > n_left ? n_left : n_frames;
+  return N_SETTLING_BLOCKS + (state < N_EXACT_STATES ? MAX_CUT_BLOCKS : MAX_CUT_BLOCKS / 4);
 }
 
-/// Returns the share of the blocks that were cut, or 0 if there is no such state.
-static double
-play(const Surveyor* self, size_t state, uint32_t length, Pattern pattern, Sound* sound)
+static Sound*
+play(const Surveyor* self, size_t state, Cuts cuts)
 {
-  Take take;
-  take_begin(&take, self->subject, SIGNAL_NOISE, sound);
-  const bool has_state = !state || leave_ends(take.instance);
-
-  double cut_seconds = 0.0;
-  uint32_t n_cut = 0;
-  for (uint32_t block = 0, count = 0; has_state && block < N_BLOCKS; ++block) {
-    const bool is_cut = block >= N_SETTLING_BLOCKS && cut_seconds < max_cut_seconds;
-    take_open_block(&take);
-    while (take.n_left) {
-      const uint32_t n = is_cut ? next_run(length, pattern, count++, take.n_left) : take.n_left;
-      soil_stack(n < ZIPPER_BLOCK);
-      take_run(&take, n);
-    }
-    n_cut += is_cut;
-    cut_seconds += is_cut ? take.block_load * ZIPPER_BLOCK / ZIPPER_RATE : 0.0;
-  }
-  take_end(&take);
-  return (double)n_cut / N_BLOCKS;
+  return take_play(&(Take){.subject = self->subject,
+                           .changes = self->changes[state],
+                           .signal = state < N_EXACT_STATES ? SIGNAL_NOISE : SIGNAL_LOUD_NOISE,
+                           .n_frames = count_blocks(state) * ZIPPER_BLOCK,
+                           .block = ZIPPER_BLOCK,
+                           .cuts = cuts});
 }
 
+static const Sound*
+play_again(Surveyor* self, size_t state)
+{
+  self->again[state] = self->again[state] ? self->again[state] : play(self, state, (Cuts){0});
+  return self->again[state];
+}
+
+/// A random plugin differs from itself, and only a clearly greater difference is the runs' doing.
 static bool
 keeps_sound(Surveyor* self, size_t state, uint32_t length, Pattern pattern)
 {
-  const Sound* const whole = &self->whole[state];
-  const double allowed = max_change * play(self, state, length, pattern, &self->other);
-  const double change = sound_difference(&self->other, whole);
-  if (change <= allowed || !sound_keeps_level(&self->other, whole, 2.0)) {
-    return change <= allowed;
+  const uint32_t n_blocks = count_blocks(state);
+  const uint32_t affordable =
+    MAX_CUT_BLOCKS * PORTS_PER_FRAME * length / MAX(self->subject->plugin->n_ports, 1);
+  const uint32_t n_cut = CLAMP(affordable, MIN_CUT_BLOCKS, n_blocks - N_SETTLING_BLOCKS);
+  const Sound* const whole = self->whole[state];
+  g_autofree Sound* cut =
+    play(self, state, (Cuts){length, pattern, (n_blocks - n_cut) * ZIPPER_BLOCK});
+
+  if (state >= N_EXACT_STATES) {
+    const double stray_db = sound_stray(cut, whole);
+    return stray_db <= max_stray_db ||
+           stray_db <= max_stray_db + 2.0 * sound_stray(play_again(self, state), whole);
   }
 
-  // A random plugin differs from itself, and only a clearly greater difference is the runs' doing.
-  if (isnan(self->own_change[state])) {
-    play(self, state, ZIPPER_BLOCK, PATTERN_EVEN, &self->other);
-    self->own_change[state] = sound_difference(&self->other, whole);
-  }
-  return change <= allowed + 2.0 * self->own_change[state];
+  const double allowed = max_change * n_cut / n_blocks;
+  const double change = sound_difference(cut, whole);
+  return change <= allowed ||
+         (sound_keeps_level(cut, whole, 2.0) &&
+          change <= allowed + 2.0 * sound_difference(play_again(self, state), whole));
 }
 
 /// Whether runs of 2^`power` frames, in a pattern, leave the sound alone in every state.
 static bool
-bears(Surveyor* self, uint32_t power, Pattern pattern)
+tolerates(Surveyor* self, uint32_t power, Pattern pattern)
 {
   Attempt* const attempt = &self->survey->runs[power][pattern];
   if (*attempt == ATTEMPT_NOT_MADE) {
     *attempt = ATTEMPT_FAILED;
+    const size_t n_states = pattern < PATTERN_SHIFTED ? self->n_states : N_EXACT_STATES;
     bool ok = true;
-    for (size_t state = 0; ok && state < SURVEY_N_STATES; ++state) {
+    for (size_t state = 0; ok && state < n_states; ++state) {
       ok = self->survey->states[state] != ATTEMPT_PASSED ||
            keeps_sound(self, state, 1U << power, pattern);
     }
@@ -131,11 +109,11 @@ bears(Surveyor* self, uint32_t power, Pattern pattern)
 
 /// Harm that comes only when a cut meets an event of the plugin's own is easily missed by luck.
 static bool
-bears_every_shift(Surveyor* self, uint32_t power)
+tolerates_every_shift(Surveyor* self, uint32_t power)
 {
   const uint32_t end = MIN(PATTERN_SHIFTED + (1U << power) - 1, SURVEY_N_PATTERNS);
   for (uint32_t pattern = PATTERN_SHIFTED; pattern < end; ++pattern) {
-    if (!bears(self, power, (Pattern)pattern)) {
+    if (!tolerates(self, power, (Pattern)pattern)) {
       return false;
     }
   }
@@ -146,22 +124,22 @@ static RunRule
 find_rule(Surveyor* self, uint32_t declared_shortest)
 {
   const uint32_t least = declared_shortest > 1 ? g_bit_storage(declared_shortest - 1) : 0;
-  if (least < SURVEY_N_LENGTHS && bears(self, least, PATTERN_EVEN) &&
-      bears(self, least, PATTERN_ANY)) {
+  if (least < SURVEY_N_LENGTHS && tolerates(self, least, PATTERN_EVEN) &&
+      tolerates(self, least, PATTERN_ANY)) {
     return (RunRule){.shortest = 1U << least};
   }
 
-  // A twin may use any length above the shortest, so all of those must pass.
+  // The engine may use any length above the shortest, so all of those must pass.
   uint32_t power = SURVEY_N_LENGTHS;
-  while (power > least && bears(self, power - 1, PATTERN_EVEN)) {
+  while (power > least && tolerates(self, power - 1, PATTERN_EVEN)) {
     --power;
   }
   for (; power < SURVEY_N_LENGTHS - 1; ++power) {
-    if (bears(self, power, PATTERN_ANY) && bears_every_shift(self, power)) {
+    if (tolerates(self, power, PATTERN_ANY) && tolerates_every_shift(self, power)) {
       return (RunRule){.shortest = 1U << power};
     }
-    if (!bears(self, power, PATTERN_ANY) && !bears(self, power, PATTERN_SHIFTED) &&
-        bears(self, power, PATTERN_MULTIPLES)) {
+    if (!tolerates(self, power, PATTERN_ANY) && !tolerates(self, power, PATTERN_SHIFTED) &&
+        tolerates(self, power, PATTERN_MULTIPLES)) {
       return (RunRule){.shortest = 1U << power, .multiple = 1U << power};
     }
   }
@@ -169,79 +147,122 @@ find_rule(Surveyor* self, uint32_t declared_shortest)
 }
 
 /// Plays a state in whole blocks. One that is silent or not finite can show no harm.
-static void
+static bool
 play_whole(Surveyor* self, size_t state)
 {
   Attempt* const attempt = &self->survey->states[state];
-  self->own_change[state] = (double)NAN;
-  if (*attempt != ATTEMPT_FAILED) {
+  if (*attempt != ATTEMPT_FAILED || !state) {
     *attempt = ATTEMPT_FAILED;
-    play(self, state, ZIPPER_BLOCK, PATTERN_EVEN, &self->whole[state]);
-    *attempt = isnormal(self->whole[state].power) ? ATTEMPT_PASSED : ATTEMPT_FAILED;
+    if (state) {
+      self->changes[state] = state < N_EXACT_STATES
+                               ? state_off_ends(self->subject)
+                               : state_varied(self->subject, (uint32_t)state - N_EXACT_STATES);
+    }
+    self->whole[state] = !state || self->changes[state] ? play(self, state, (Cuts){0}) : NULL;
+    const double power = self->whole[state] ? self->whole[state]->power : 0.0;
+    *attempt = isfinite(power) && power > 1e-12 ? ATTEMPT_PASSED : ATTEMPT_FAILED;
   }
+  return *attempt == ATTEMPT_PASSED;
 }
 
 /// If it does not, the last thing that the host or the plugin reported becomes the failure.
 static bool
-starts(Survey* survey, const MeasureSubject* subject)
+starts(Survey* survey, const Subject* subject)
 {
+  const Plugin* const plugin = subject->plugin;
   char* log = NULL;
   size_t size = 0;
   FILE* const stream = open_memstream(&log, &size);
   report_to(stream);
-  Instance* const instance = subject_instantiate(subject);
+  const Instance* const instance = subject_instantiate(subject, subject->conditions.block);
   report_to(NULL);
 
   if (stream && !fclose(stream) && !instance) {
-    const char* const uri = g_strrstr(log, subject->plugin->uri);
-    const char* const words = uri ? uri + strlen(subject->plugin->uri) : "does not start";
+    const char* const uri = g_strrstr(log, plugin->uri);
+    const char* const words = uri ? uri + strlen(plugin->uri) : "does not start";
     g_strlcpy(survey->failure, words, sizeof(survey->failure));
     g_strstrip(survey->failure);
   }
   free(log);
 
+  for (uint32_t i = 0; instance && i < plugin->n_total; ++i) {
+    const float set = subject->settings ? subject->settings->values[i] : NAN;
+    subject->values[i] = i < plugin->n_ports ? instance->controls[i]
+                         : isnan(set)
+                           ? port_range(&plugin->ports[i], subject->conditions.rate).initial
+                           : set;
+  }
+
   // It is not freed, since some plugins crash if that comes before they have been activated.
   return instance;
 }
 
-void
-survey_make(Survey* survey, const MeasureSubject* subject)
+static void
+survey_runs(Surveyor* self)
 {
-  Surveyor* const self = g_new0(Surveyor, 1);
-  self->survey = survey;
-  self->subject = subject;
-
-  survey->is_risking = false;
-  if (!starts(survey, subject)) {
-    g_free(self);
+  Survey* const survey = self->survey;
+  bool is_heard = play_whole(self, 0);
+  const Sound* const first = self->whole[0];
+  const Sound* const second = play_again(self, 0);
+  survey->load = fmin(first->load, second->load);
+  survey->rule = plugin_run_rule(self->subject->plugin);
+  if (!isfinite(first->power) && !isfinite(second->power)) {
+    g_strlcpy(survey->failure, "gives NaN or infinity", sizeof(survey->failure));
     return;
   }
 
-  play_whole(self, 0);
-  survey->load = fmax(survey->load, self->whole[0].load);
-  survey->rule = plugin_run_rule(subject->plugin);
-  if (!isfinite(self->whole[0].power)) {
-    g_strlcpy(survey->failure, "gives NaN or infinity", sizeof(survey->failure));
-  } else if (!survey->rule.is_whole) {
-    survey->is_risking = true;
-    play_whole(self, 1);
+  survey->is_random = sound_difference(second, first) > 0.0;
+  survey->is_erratic = survey->is_random && !sound_keeps_level(second, first, 4.0);
+  if (survey->is_erratic || survey->rule.is_whole) {
+    return;
+  }
+
+  survey->is_risking = true;
+  for (size_t state = 1; state < self->n_states; ++state) {
+    is_heard = play_whole(self, state) || is_heard;
+  }
+  survey->is_silent = !is_heard;
+  if (is_heard) {
     survey->rule = run_rule_merge(survey->rule, find_rule(self, survey->rule.shortest));
   }
-  g_free(self);
+}
+
+void
+survey_make(Survey* survey, const Subject* subject, bool tries_more_states)
+{
+  Surveyor self = {survey, subject,
+                   .n_states = tries_more_states ? SURVEY_N_STATES : N_EXACT_STATES};
+  survey->is_risking = false;
+  if (starts(survey, subject)) {
+    survey_runs(&self);
+  }
+  for (size_t state = 0; state < SURVEY_N_STATES; ++state) {
+    g_free(self.changes[state]);
+    g_free(self.whole[state]);
+    g_free(self.again[state]);
+  }
+}
+
+RunRule
+survey_rule(const Survey* survey)
+{
+  const bool is_unknown = survey->failure[0] || survey->is_silent || survey->is_erratic;
+  return run_rule_merge(survey->rule, (RunRule){.is_whole = is_unknown});
 }
 
 char*
-survey_describe_runs(const Survey* survey)
+survey_describe(const Survey* survey)
 {
-  const RunRule rule = survey->rule;
-  if (rule.is_whole) {
-    return g_strdup("It cannot be sliced, so a control gets one value for each block.");
-  }
-  if (rule.shortest > 1) {
-    return g_strdup_printf("Its shortest run is %u frames%s.", rule.shortest,
+  const RunRule rule = survey_rule(survey);
+  GString* const text = g_string_new(survey->is_random ? "It is not repeatable. " : "");
+  if (survey->is_silent) {
+    g_string_append(text, "It is silent, so it is not sliced: no harm from that could show.");
+  } else if (rule.is_whole) {
+    g_string_append(text, "It cannot be sliced.");
+  } else {
+    g_string_append_printf(text, "Its shortest run is %u frame%s%s.", MAX(rule.shortest, 1),
+                           rule.shortest > 1 ? "s" : "",
                            rule.multiple > 1 ? ", and others must be multiples of that" : "");
   }
-  return g_strdup(survey->states[0] == ATTEMPT_PASSED || survey->states[1] == ATTEMPT_PASSED
-                    ? "Its shortest run is 1 frame."
-                    : "It is silent, so no harm from short runs could show.");
+  return g_string_free(text, false);
 }

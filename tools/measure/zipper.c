@@ -7,8 +7,6 @@
 #include <math.h>
 
 enum {
-  BAND_HZ = 200,
-  SWEEP_HZ = 2,
   N_FEWEST = ZIPPER_RATE / 10,
   PERIOD = ZIPPER_RATE / ZIPPER_TONE_HZ,
 };
@@ -32,66 +30,73 @@ zipper_tone(float* out, size_t n_frames)
 double
 zipper_sweep(size_t frame, double low, double high)
 {
-  return low + (high - low) * 0.5 * (1.0 + sine_at(frame, SWEEP_HZ));
+  return low + (high - low) * 0.5 * (1.0 + sine_at(frame, ZIPPER_SWEEP_HZ));
+}
+
+/// Leaves of one cycle only the sinusoid that fits it.
+static void
+keep_fundamental(double* cycle, size_t period)
+{
+  double cosine = 0.0;
+  double sine = 0.0;
+  for (size_t i = 0; i < period; ++i) {
+    cosine += cycle[i] * cos(2.0 * G_PI * (double)i / (double)period);
+    sine += cycle[i] * sin(2.0 * G_PI * (double)i / (double)period);
+  }
+  for (size_t i = 0; i < period; ++i) {
+    const double phase = 2.0 * G_PI * (double)i / (double)period;
+    cycle[i] = (cosine * cos(phase) + sine * sin(phase)) * 2.0 / (double)period;
+  }
 }
 
 /** Returns the samples less their steady tone, to be freed, and adds their power to `total`.
 
     The tone is no noise, but its rounding in the transform would be. */
 static float*
-without_tone(const Spectrum* spectrum, const float* samples, double* total)
+without_tone(const Spectrum* spectrum, const float* samples, const ZipperMask* mask, double* total)
 {
-  double sums[PERIOD] = {0.0};
-  for (size_t i = 0; i < spectrum->n_frames; ++i) {
-    const double weighted = (double)samples[i] * spectrum->window[i] * spectrum->window[i];
-    sums[i % PERIOD] += weighted;
-    *total += weighted * (double)samples[i];
-  }
-
-  // The part of one period that is a sinusoid is its circular convolution with 2 cos.
-  double tone[PERIOD] = {0.0};
-  for (size_t lag = 0; lag < PERIOD; ++lag) {
-    const double weight = 2.0 * sine_at(lag + PERIOD / 4, ZIPPER_TONE_HZ);
-    for (size_t i = 0; i < PERIOD; ++i) {
-      tone[(i + lag) % PERIOD] += weight * sums[i];
+  const size_t period = MAX(mask->period, 1);
+  g_autofree double* cycle = g_new0(double, period);
+  double power = 0.0;
+  for (size_t start = 0; start < spectrum->n_frames; start += period) {
+    for (size_t i = start; i < MIN(start + period, spectrum->n_frames); ++i) {
+      const double weighted = (double)samples[i] * spectrum->window[i] * spectrum->window[i];
+      cycle[i - start] += mask->period ? weighted * (double)period : 0.0;
+      power += weighted * (double)samples[i];
     }
+  }
+  *total += power;
+  if (!mask->has_harmonics) {
+    keep_fundamental(cycle, period);
   }
 
   float* const rest = g_new(float, spectrum->n_frames);
-  for (size_t i = 0; i < spectrum->n_frames; ++i) {
-    rest[i] = (float)((double)samples[i] - tone[i % PERIOD]);
+  for (size_t start = 0; start < spectrum->n_frames; start += period) {
+    for (size_t i = start; i < MIN(start + period, spectrum->n_frames); ++i) {
+      rest[i] = (float)((double)samples[i] - cycle[i - start]);
+    }
   }
   return rest;
 }
 
-static double
-sum_of_bins(const Spectrum* spectrum)
-{
-  double sum = 0.0;
-  for (size_t i = 0; i < spectrum->n_bins; ++i) {
-    sum += spectrum->bins[i];
-  }
-  return sum;
-}
-
 static void
-erase_band(const Spectrum* spectrum, double hz)
+erase_band(const Spectrum* spectrum, const ZipperMask* mask, double hz)
 {
-  const double n_frames = (double)spectrum->n_frames;
-  const size_t last = (size_t)((hz + BAND_HZ) * n_frames / ZIPPER_RATE);
-  for (size_t i = (size_t)ceil(fmax(hz - BAND_HZ, 0.0) * n_frames / ZIPPER_RATE);
+  const double bins_per_hz = (double)spectrum->n_frames / mask->rate;
+  const size_t last = (size_t)((hz + mask->band_hz) * bins_per_hz + 1e-6);
+  for (size_t i = (size_t)ceil(fmax(hz - mask->band_hz, 0.0) * bins_per_hz - 1e-6);
        i <= last && i < spectrum->n_bins; ++i) {
     spectrum->bins[i] = 0.0;
   }
 }
 
-ZipperPartials
-zipper_find_partials(const Spectrum* spectrum, const float* samples)
+void
+zipper_mask_partials(ZipperMask* mask, const Spectrum* spectrum, const float* samples)
 {
-  spectrum_analyse(spectrum, samples + ZIPPER_N_DROPPED);
+  spectrum_analyse(spectrum, samples);
 
-  ZipperPartials partials = {.count = 0};
-  for (double least = 0.0; partials.count < ZIPPER_MAX_PARTIALS; ++partials.count) {
+  const size_t end = MIN(mask->n_partials + ZIPPER_MAX_PARTIALS / 2, ZIPPER_MAX_PARTIALS);
+  for (double least = 0.0; mask->n_partials < end; ++mask->n_partials) {
     size_t peak = 0;
     for (size_t i = 0; i < spectrum->n_bins; ++i) {
       peak = spectrum->bins[i] > spectrum->bins[peak] ? i : peak;
@@ -101,31 +106,30 @@ zipper_find_partials(const Spectrum* spectrum, const float* samples)
     }
 
     least = fmax(least, spectrum->bins[peak] * weakest_partial);
-    partials.hz[partials.count] = (double)peak * ZIPPER_RATE / (double)spectrum->n_frames;
-    erase_band(spectrum, partials.hz[partials.count]);
+    mask->partials_hz[mask->n_partials] = (double)peak * mask->rate / (double)spectrum->n_frames;
+    erase_band(spectrum, mask, mask->partials_hz[mask->n_partials]);
   }
-  return partials;
 }
 
 void
 zipper_add_power(ZipperPower* power,
                  const Spectrum* spectrum,
                  const float* samples,
-                 const ZipperPartials* partials)
+                 const ZipperMask* mask)
 {
-  if (partials) {
-    spectrum_analyse(spectrum, samples + ZIPPER_N_DROPPED);
-    power->total += sum_of_bins(spectrum);
-    for (size_t i = 0; i < partials->count; ++i) {
-      erase_band(spectrum, partials->hz[i]);
-    }
-  } else {
-    float* const rest = without_tone(spectrum, samples + ZIPPER_N_DROPPED, &power->total);
-    spectrum_analyse(spectrum, rest);
-    erase_band(spectrum, ZIPPER_TONE_HZ);
-    g_free(rest);
+  g_autofree float* rest = without_tone(spectrum, samples, mask, &power->total);
+  spectrum_analyse(spectrum, rest);
+
+  const uint32_t last = mask->has_harmonics ? mask->period / 2 : 1;
+  for (uint32_t k = !mask->has_harmonics; mask->period && k <= last; ++k) {
+    erase_band(spectrum, mask, k * mask->rate / mask->period);
   }
-  power->noise += sum_of_bins(spectrum);
+  for (size_t i = 0; i < mask->n_partials; ++i) {
+    erase_band(spectrum, mask, mask->partials_hz[i]);
+  }
+  for (size_t i = 0; i < spectrum->n_bins; ++i) {
+    power->noise += spectrum->bins[i];
+  }
 }
 
 double
@@ -144,7 +148,8 @@ zipper_measure(const float* samples, size_t n_frames)
   Spectrum spectrum;
   ZipperPower power = {0.0, 0.0};
   spectrum_init(&spectrum, (n_frames - ZIPPER_N_DROPPED) / 2 * 2);
-  zipper_add_power(&power, &spectrum, samples, NULL);
+  zipper_add_power(&power, &spectrum, samples + ZIPPER_N_DROPPED,
+                   &(ZipperMask){ZIPPER_RATE, ZIPPER_BAND_HZ, .period = PERIOD});
   spectrum_clear(&spectrum);
   return zipper_figure(power);
 }

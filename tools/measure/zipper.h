@@ -10,7 +10,9 @@
 
 #include "measure/spectrum.h"
 
+#include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 enum {
   ZIPPER_RATE = 48000,
@@ -18,14 +20,20 @@ enum {
   ZIPPER_N_FRAMES = 2 * ZIPPER_RATE,
   ZIPPER_N_DROPPED = ZIPPER_RATE / 2,
   ZIPPER_TONE_HZ = 1000,
-  ZIPPER_MAX_PARTIALS = 24,
+  ZIPPER_SWEEP_HZ = 2,
+  ZIPPER_BAND_HZ = 200,
+  ZIPPER_MAX_PARTIALS = 48,
 };
 
-/// The frequencies that are signal. Noise is what lies more than 200 Hz from all of them.
+/// The frequencies that are signal. Noise is what lies more than `band_hz` from all of them.
 typedef struct {
-  double hz[ZIPPER_MAX_PARTIALS];
-  size_t count;
-} ZipperPartials;
+  double rate;
+  double band_hz;
+  uint32_t period;    ///< Frames in a cycle of the tone, or 0 if there is none
+  bool has_harmonics; ///< The tone's harmonics are signal too
+  double partials_hz[ZIPPER_MAX_PARTIALS];
+  size_t n_partials;
+} ZipperMask;
 
 /// Mean squares. Those of several channels or takes may be added up.
 typedef struct {
@@ -40,18 +48,16 @@ zipper_tone(float* out, size_t n_frames);
 double
 zipper_sweep(size_t frame, double low, double high);
 
-// These two read the samples after the first ZIPPER_N_DROPPED, as many as `spectrum` takes.
+/// Adds the 24 strongest partials of a steady sound that is no tone, such as a held note.
+void
+zipper_mask_partials(ZipperMask* mask, const Spectrum* spectrum, const float* samples);
 
-/// Returns the strongest partials of a steady sound that is not the tone, such as a held note.
-ZipperPartials
-zipper_find_partials(const Spectrum* spectrum, const float* samples);
-
-/// Without `partials`, the signal is the tone.
+/// Reads as many samples as `spectrum` takes.
 void
 zipper_add_power(ZipperPower* power,
                  const Spectrum* spectrum,
                  const float* samples,
-                 const ZipperPartials* partials);
+                 const ZipperMask* mask);
 
 /// Returns the noise over the total in dB, or NaN for silence.
 double

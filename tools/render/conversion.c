@@ -18,13 +18,6 @@ declared_unit(const Port* port)
   return *port->unit ? port->unit : port->unit_symbol;
 }
 
-/// "G" is the symbol that LSP's plugins give to a gain coefficient.
-static bool
-is_coefficient(const Port* port)
-{
-  return !strcmp(declared_unit(port), "coef") || !strcmp(declared_unit(port), "G");
-}
-
 /// Returns the unit that the port declares, or else that its name or its limits give, or NULL.
 static const Unit*
 own_unit(const Port* port)
@@ -102,13 +95,14 @@ conversion_find(Conversion* conversion,
   const Unit* const own = own_unit(port);
   *conversion = (Conversion){unit, own, port_range(port, rate)};
   if (!unit || (own && converts(unit, own)) ||
-      (is_coefficient(port) && is_one_of(unit->symbol, "dB %"))) {
+      (port_is_coefficient(port) && is_one_of(unit->symbol, "dB %"))) {
     return true;
   }
   if (own || *declared_unit(port)) {
-    return report_error_at(
-      where.file, where.line, "%s takes %s, not %s", port->symbol,
-      is_coefficient(port) ? "a coefficient, dB or %" : conversion_unit_label(port), unit->symbol);
+    return report_error_at(where.file, where.line, "%s takes %s, not %s", port->symbol,
+                           port_is_coefficient(port) ? "a coefficient, dB or %"
+                                                     : conversion_unit_label(port),
+                           unit->symbol);
   }
 
   // No audio frequency is 1000 kHz, so a control that goes so high is in Hz.

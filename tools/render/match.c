@@ -25,6 +25,7 @@ rank(const Port* port, const char* name)
     own.unit && !strcasecmp(stem, own.stem), !strcasecmp(stem, port->name),
     !strcasecmp(stem, port->symbol),         !strcasecmp(name, port->name),
     !strcasecmp(name, port->symbol),         !strcmp(name, port->symbol),
+    !strcmp(name, port_key(port)),
   };
 
   int best = sizeof(fits) / sizeof(fits[0]);
@@ -34,21 +35,36 @@ rank(const Port* port, const char* name)
   return port_is_control_input(port) ? best : NO_MATCH;
 }
 
-bool
-match_exists(const Plugin* plugin, const char* name)
+/// Returns the control that fits a name best, or NULL, and sets `rival` to one that fits as well.
+static const Port*
+find_best(const Plugin* plugin, const char* name, const Port** rival)
 {
-  for (const Port* port = plugin->ports; port < plugin->ports + plugin->n_ports; ++port) {
-    if (rank(port, name) != NO_MATCH) {
-      return true;
+  const Port* best = NULL;
+  int best_rank = NO_MATCH;
+  for (const Port* port = plugin->ports; port < plugin->ports + plugin->n_total; ++port) {
+    const int port_rank = rank(port, name);
+    if (port_rank > best_rank) {
+      best = port;
+      best_rank = port_rank;
+      *rival = NULL;
+    } else if (best && port_rank == best_rank) {
+      *rival = port;
     }
   }
-  return false;
+  return best;
+}
+
+const Port*
+match_quietly(const Plugin* plugin, const char* name)
+{
+  const Port* rival = NULL;
+  return find_best(plugin, name, &rival);
 }
 
 void
 list_controls(const Plugin* plugin, double rate)
 {
-  for (const Port* port = plugin->ports; port < plugin->ports + plugin->n_ports; ++port) {
+  for (const Port* port = plugin->ports; port < plugin->ports + plugin->n_total; ++port) {
     if (port_is_control_input(port)) {
       const PortRange range = port_range(port, rate);
       const char* const unit = conversion_unit_label(port);
@@ -61,25 +77,16 @@ list_controls(const Plugin* plugin, double rate)
 const Port*
 match_control(const Plugin* plugin, const char* name, Location where, double rate)
 {
-  const Port* best = NULL;
   const Port* rival = NULL;
-  int best_rank = NO_MATCH;
+  const Port* const best = find_best(plugin, name, &rival);
   bool has_controls = false;
-  for (const Port* port = plugin->ports; port < plugin->ports + plugin->n_ports; ++port) {
-    const int port_rank = rank(port, name);
-    has_controls = has_controls || port_is_control_input(port);
-    if (port_rank > best_rank) {
-      best = port;
-      best_rank = port_rank;
-      rival = NULL;
-    } else if (best && port_rank == best_rank) {
-      rival = port;
-    }
+  for (uint32_t i = 0; i < plugin->n_total; ++i) {
+    has_controls = has_controls || port_is_control_input(&plugin->ports[i]);
   }
 
   if (best && rival) {
     report_error_at(where.file, where.line, "'%s' could be %s or %s; use the symbol", name,
-                    best->symbol, rival->symbol);
+                    port_key(best), port_key(rival));
   } else if (!best) {
     report_error_at(where.file, where.line, "'%.80s' is not a control of %s, which has %s", name,
                     plugin->uri, has_controls ? "these:" : "none");

@@ -16,9 +16,9 @@ typedef struct {
   size_t line;      ///< Or 0
 } Location;
 
-/// Whether any control input has this symbol or name.
-bool
-match_exists(const Plugin* plugin, const char* name);
+/// Returns a control input with this symbol or name, or NULL.
+const Port*
+match_quietly(const Plugin* plugin, const char* name);
 
 /// Returns the control input with this symbol or name, or NULL after listing them all.
 const Port*

@@ -2,6 +2,7 @@
 
 #include "render/settings.h"
 
+#include "engine/atoms.h"
 #include "formats/automation/number.h"
 #include "host/events.h"
 #include "host/parameter.h"
@@ -60,16 +61,25 @@ assign(Settings* settings, const Plugin* plugin, double rate, const char* assign
   g_autofree char* parameter_name = g_strndup(assignment, (size_t)(first - assignment));
   g_autoptr(GArray) parameters = parameters_new(plugin);
   const Parameter* const parameter = parameters_find(parameters, parameter_name);
-  if (parameter && !match_exists(plugin, control_name)) {
+  const Port* const named = match_quietly(plugin, control_name);
+
+  // A float cannot hold every value of the other types of number, so those go as they are typed.
+  if (parameter && (!named || (named->property && strcmp(parameter->type, "Float") != 0))) {
     LV2_Atom* const value = parameter_parse(parameter, first + 1);
     g_hash_table_insert(settings->parameters, g_strdup(parameter->uri), value);
+    if (named) {
+      const Urids urids = urids_map(&urid_map);
+      settings->values[named->index] = (float)atom_number(&urids, value);
+    }
     return value;
   }
 
   const Port* const port = match_control(plugin, control_name, where, rate);
   for (guint i = 0; !port && i < parameters->len; ++i) {
     const Parameter* const other = &g_array_index(parameters, Parameter, i);
-    report_note("%-16s %-24s %s", other->symbol, other->label, other->type);
+    if (!match_quietly(plugin, other->uri)) {
+      report_note("%-16s %-24s %s", other->symbol, other->label, other->type);
+    }
   }
   return port && read_value(plugin, port, rate, last + 1, &settings->values[port->index]);
 }
@@ -83,9 +93,9 @@ settings_init(Settings* settings,
               size_t n_assignments)
 {
   *settings =
-    (Settings){.values = g_new(float, plugin->n_ports),
+    (Settings){.values = g_new(float, plugin->n_total),
                .parameters = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free)};
-  for (uint32_t i = 0; i < plugin->n_ports; ++i) {
+  for (uint32_t i = 0; i < plugin->n_total; ++i) {
     settings->values[i] = NAN;
   }
 
@@ -124,7 +134,7 @@ settings_spare_output(const Settings* settings, const char* output)
 static void
 send_parameter(void* uri, void* value, void* instance)
 {
-  events_send_parameter(instance, uri, value);
+  events_send_parameter(instance, 0, uri, value);
 }
 
 void
@@ -133,9 +143,11 @@ settings_apply(const Settings* settings, Instance* instance)
   if (settings->preset.state) {
     instance_restore(instance, settings->preset.state);
   }
-  for (uint32_t i = 0; i < instance->plugin->n_ports; ++i) {
-    if (!isnan(settings->values[i])) {
-      instance->controls[i] = settings->values[i];
+  for (uint32_t i = 0; i < instance->plugin->n_total; ++i) {
+    const Port* const port = &instance->plugin->ports[i];
+    if (!isnan(settings->values[i]) &&
+        !(port->property && g_hash_table_contains(settings->parameters, port->property))) {
+      events_set_control(instance, 0, port, settings->values[i]);
     }
   }
   g_hash_table_foreach(settings->parameters, send_parameter, instance);

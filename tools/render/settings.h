@@ -15,7 +15,7 @@
 /// All zeros can be cleared.
 typedef struct {
   Preset preset;
-  float* values;          ///< By port index; NaN where none is set
+  float* values;          ///< By index, for ports and numeric parameters; NaN where none is set
   GHashTable* parameters; ///< From a parameter's URI to its LV2_Atom
 } Settings;
 

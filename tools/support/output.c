@@ -221,9 +221,6 @@ output_open(Output* output, const char* path, bool must_seek)
     return output_close(output, false);
   }
 
-  if (must_seek) {
-    output_divert_stdout(); // Until apply calls it itself
-  }
   return true;
 }
 

@@ -2,23 +2,10 @@
 
 #include "wrap/ui/displays.h"
 
-#include "model/display.h"
 #include "wrap/twin.h"
 
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
-
-enum {
-  NOTED_ORIGINAL = 1 << 0,
-  NOTED_INLINE_DISPLAY = 1 << 1,
-  NOTED_MIDNAM = 1 << 2,
-};
-
-/* Plugins have these interfaces without declaring them, so Ardour asks every instance, and makes
-   room for whatever it gets. extension_data() is not told which instance it is for, so it answers
-   for the originals that this binary has loaded: one, unless bundles share the binary by links. */
-static atomic_uint noted;
 
 static const void*
 find_interface(const LV2_Descriptor* descriptor, const char* uri)
@@ -69,24 +56,5 @@ free_text(char* text)
   free(text);
 }
 
-void
-displays_note_original(const LV2_Descriptor* original)
-{
-  noted |= NOTED_ORIGINAL |
-           (find_interface(original, INLINE_DISPLAY__interface) ? NOTED_INLINE_DISPLAY : 0U) |
-           (find_interface(original, MIDNAM__interface) ? NOTED_MIDNAM : 0U);
-}
-
-const void*
-displays_extension_data(const char* uri)
-{
-  static const InlineDisplayInterface display = {render};
-  static const MidnamInterface names = {get_midnam, get_model, free_text};
-
-  // Before the first instance, either may turn out to be there.
-  const unsigned offered = noted ? noted : ~0U;
-  if (!strcmp(uri, INLINE_DISPLAY__interface)) {
-    return offered & NOTED_INLINE_DISPLAY ? &display : NULL;
-  }
-  return !strcmp(uri, MIDNAM__interface) && offered & NOTED_MIDNAM ? &names : NULL;
-}
+const InlineDisplayInterface twin_display_interface = {render};
+const MidnamInterface twin_midnam_interface = {get_midnam, get_model, free_text};

@@ -6,14 +6,9 @@
 #ifndef DEZIP_WRAP_UI_DISPLAYS_H
 #define DEZIP_WRAP_UI_DISPLAYS_H
 
-#include <lv2/core/lv2.h>
+#include "model/display.h"
 
-/// Notes which of the two an original has. Any thread may call it.
-void
-displays_note_original(const LV2_Descriptor* original);
-
-/// Returns the twin's form of one of the two, or NULL.
-const void*
-displays_extension_data(const char* uri);
+extern const InlineDisplayInterface twin_display_interface;
+extern const MidnamInterface twin_midnam_interface;
 
 #endif

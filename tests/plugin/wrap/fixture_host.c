@@ -62,10 +62,19 @@ fixture_open_amended(const char* turtle, RunLimits limits)
     ck_assert(g_file_set_contents(to, manifest, -1, NULL));
   }
 
+  // Of other bundles, a twin reads only those that have the name of its original's.
+  g_autofree char* namesake = g_build_filename(folder, "fixture.lv2", NULL);
+  g_autofree char* addition = g_build_filename(namesake, MANIFEST_FILE, NULL);
+  g_autofree char* said = g_strconcat("@prefix bufsz: <" LV2_BUF_SIZE_PREFIX "> .\n"
+                                      "@prefix dezip: <urn:dezip:record#> .\n"
+                                      "@prefix lv2: <" LV2_CORE_PREFIX "> .\n",
+                                      turtle, NULL);
+  ck_assert(!mkdir(namesake, 0700) && g_file_set_contents(addition, said, -1, NULL));
+
   g_autofree char* path = g_strconcat(BUILD_DIR "/tests/wrap/original:", folder, NULL);
   setenv("LV2_PATH", path, 1);
   Instance* const probe = open_in(host_load_installed(), TWIN(PROBE_URI), limits);
-  ck_assert(bundle_remove(copy) && !rmdir(folder));
+  ck_assert(bundle_remove(copy) && bundle_remove(namesake) && !rmdir(folder));
   instance_run(probe, limits.max_frames);
   return probe;
 }

@@ -4,7 +4,10 @@
 
 #include "commands/apply/lookup.h"
 #include "commands/apply/options.h"
+#include "commands/apply/planning.h"
 #include "host/host.h"
+#include "measure/take/subject.h"
+#include "model/record.h"
 #include "render/apply/binding.h"
 #include "render/apply/render.h"
 #include "support/crash.h"
@@ -24,12 +27,10 @@ typedef struct {
   ApplyRequest request;
   LilvWorld* own;
   LilvWorld* loaded; ///< The plugin's world, if it is not dezip's own
-  Plugin* control;
   Plugin* plugin;
   Sources sources;
-  double rate;
   Settings settings;
-  const Lane** lanes; ///< By port index
+  Schedule schedule;
   Insert insert;
   Sequencer sequencer;
 } Apply;
@@ -39,11 +40,11 @@ apply_clear(Apply* self)
 {
   sequencer_clear(&self->sequencer);
   insert_clear(&self->insert);
-  g_free(self->lanes);
+  plan_clear(&self->schedule.plan);
+  g_free(self->schedule.lanes);
   settings_clear(&self->settings);
   sources_close(&self->sources);
   plugin_free(self->plugin);
-  plugin_free(self->control);
   lilv_world_free(self->loaded);
   lilv_world_free(self->own);
   g_free(self->request.settings);
@@ -53,7 +54,52 @@ apply_clear(Apply* self)
 static bool
 is_free(const Apply* self, const Port* port)
 {
-  return port && !self->lanes[port->index] && isnan(self->settings.values[port->index]);
+  return port && !self->schedule.lanes[port->index] && isnan(self->settings.values[port->index]);
+}
+
+/** The default effect is a plain gain: dezip's, with no smoothing of its own unless that is set.
+
+    Look-ahead would then have nothing to do, so the lanes are aligned in its place. */
+static void
+set_up_default_effect(Apply* self)
+{
+  ApplyRequest* const request = &self->request;
+  const Port* const time = plugin_port(self->plugin, "time");
+  if (request->plugin || request->bundle || request->preset || !is_free(self, time)) {
+    return;
+  }
+
+  float* const lookahead = &self->settings.values[plugin_port(self->plugin, "lookahead")->index];
+  self->settings.values[time->index] = 0.0F;
+  if (*lookahead > 0.0F) {
+    *lookahead = 0.0F;
+    request->options.smoothing.alignment = ALIGN_CENTRE;
+  }
+}
+
+/// Reports a smoothing option that names no lane, or that does not fit its lane.
+static bool
+check_smoothing(Apply* self)
+{
+  const Schedule* const schedule = &self->schedule;
+  g_autoptr(GPtrArray) names = g_ptr_array_new();
+  for (uint32_t i = 0; i < self->plugin->n_total; ++i) {
+    if (schedule->lanes[i]) {
+      g_ptr_array_add(names, schedule->lanes[i]->name);
+      g_ptr_array_add(names, (char*)self->plugin->ports[i].symbol);
+    }
+  }
+  g_ptr_array_add(names, NULL);
+
+  bool ok = smoothing_check_names(&self->request.options, (const char* const*)names->pdata);
+  for (uint32_t i = 0; ok && i < self->plugin->n_total; ++i) {
+    if (schedule->lanes[i]) {
+      const Smoothing smoothing =
+        schedule_smoothing(schedule, &self->request, &self->plugin->ports[i]);
+      ok = smoothing_check(&smoothing, schedule->lanes[i]->name);
+    }
+  }
+  return ok;
 }
 
 /// Reads all but the audio, and works out what each control is to do.
@@ -74,65 +120,52 @@ prepare(Apply* self)
     return false;
   }
 
-  self->rate = self->sources.audio.info.samplerate;
-  if (settings_init(&self->settings, plugin, self->rate, request->preset, request->settings,
-                    request->n_settings) &&
+  self->schedule.rate = self->sources.audio.info.samplerate;
+  if (settings_init(&self->settings, plugin, self->schedule.rate, request->preset,
+                    request->settings, request->n_settings) &&
       settings_spare_output(&self->settings, request->output)) {
-    self->lanes =
-      bind_lanes(&self->sources.automation, request->columns, plugin, &self->settings, self->rate);
+    self->schedule.lanes = bind_lanes(&self->sources.automation, request->columns, plugin,
+                                      &self->settings, self->schedule.rate);
   }
-  for (uint32_t i = 0; self->lanes && i < plugin->n_ports; ++i) {
+  if (!self->schedule.lanes) {
+    return false;
+  }
+
+  self->schedule.automation = &self->sources.automation;
+  for (uint32_t i = 0; i < plugin->n_ports; ++i) {
     if (plugin->ports[i].flags & PORT_FREE_WHEELING && is_free(self, &plugin->ports[i])) {
       self->settings.values[i] = 1.0F;
     }
   }
-  return self->lanes;
-}
-
-/** Keeps dezip's gain from smoothing a lane for a second time, or at all with --raw.
-
-    Instead it joins the slices with straight lines, or takes 5 ms if it has to switch `mute`. */
-static void
-calm_own_gain(const Apply* self, uint32_t slice)
-{
-  const Plugin* const gain = self->plugin;
-  if (g_str_has_prefix(gain->uri, GAIN_URI)) {
-    const bool mutes = self->lanes[plugin_port(gain, "mute")->index];
-    const double time_ms = self->request.is_raw ? 0.0 : mutes ? 5.0 : 1000.0 * slice / self->rate;
-    insert_set(&self->insert, plugin_port(gain, "mode")->index,
-               mutes ? DEZIP_SMOOTHSTEP : DEZIP_LINEAR);
-    insert_set(&self->insert, plugin_port(gain, "time")->index, (float)time_ms);
-  }
+  set_up_default_effect(self);
+  return check_smoothing(self);
 }
 
 /// Starts the plugin, and lets it settle on its first values.
 static bool
-start(Apply* self, RunLengths lengths)
+start(Apply* self)
 {
   const ApplyRequest* const request = &self->request;
   const Sources* const sources = &self->sources;
   const ChannelCounts channels = {(uint32_t)sources->audio.info.channels,
                                   (uint32_t)sources->side_chain.info.channels,
                                   sources->is_instrument};
+  const Conditions conditions = {self->schedule.rate, self->schedule.block};
   crash_blame(self->plugin->uri);
   if (!insert_init(&self->insert, self->plugin, channels,
-                   (RunLimits){self->rate, lengths.block, lengths.is_fixed})) {
+                   plugin_run_limits(self->plugin, conditions))) {
     return false;
   }
 
-  calm_own_gain(self, lengths.slice);
   for (size_t i = 0; i < self->insert.n_instances; ++i) {
     settings_apply(&self->settings, self->insert.instances[i]);
   }
-  if (!sequencer_init(&self->sequencer, request, self->lanes, &self->insert, self->control,
-                      lengths)) {
-    return false;
-  }
+  sequencer_init(&self->sequencer, request, &self->schedule, &self->insert);
 
   const Port* const tempo_port = find_tempo_port(self->plugin);
   timeline_init(&self->sequencer.timeline, &self->insert, &sources->song, request->bpm,
                 is_free(self, tempo_port) ? tempo_port : NULL);
-  sequencer_settle(&self->sequencer, frame_at(request->settle_ms / 1000.0, self->rate));
+  sequencer_settle(&self->sequencer, frame_at(request->settle_ms / 1000.0, self->schedule.rate));
   return report_check_strict();
 }
 
@@ -141,7 +174,7 @@ check_result(const Apply* self, RenderResult result)
 {
   // Times in milliseconds under a plain "time" heading show up like this.
   const Sources* const sources = &self->sources;
-  const double seconds = (double)sources->audio.n_read / self->rate;
+  const double seconds = (double)sources->audio.n_read / self->schedule.rate;
   if (result.ok && sources->automation.end > 2.0 * (seconds + self->request.tail_ms / 1000.0)) {
     report_warning("%s goes on to %g s, but the audio ends at %g s", sources->automation.file,
                    sources->automation.end, seconds);
@@ -161,21 +194,23 @@ static bool
 process(Apply* self)
 {
   const ApplyRequest* const request = &self->request;
-  const RunLengths lengths =
-    choose_run_lengths(request, self->plugin, &self->settings, self->lanes);
+  plan_schedule(&self->schedule, request, self->plugin, &self->settings);
   const bool rings_out = self->sources.is_instrument && !request->has_tail;
-  const Tail tail = {frame_at(rings_out ? longest_release : request->tail_ms / 1000.0, self->rate),
-                     rings_out};
+  const Tail tail = {
+    frame_at(rings_out ? longest_release : request->tail_ms / 1000.0, self->schedule.rate),
+    rings_out};
 
-  // The output is opened before the plugin starts, so that nothing that it prints can get into it.
+  // Standard output is diverted before the plugin starts, so nothing that it prints gets into
+  // audio.
   AudioOut out;
   AudioIn* const in = &self->sources.audio;
   if (!audio_out_open(&out, request->output, in, in->n_expected + tail.n_frames, &request->audio)) {
     return false;
   }
+  output_divert_stdout();
 
-  const bool is_whole = start(self, lengths) &&
-                        check_result(self, render(&self->sources, &out, &self->sequencer, tail));
+  const bool is_whole =
+    start(self) && check_result(self, render(&self->sources, &out, &self->sequencer, tail));
 
   // A crash as the plugin closes need not cost the work, unless every warning is to.
   if (report_is_strict()) {
@@ -192,16 +227,10 @@ static int
 run(Apply* self)
 {
   self->own = host_load_own();
-  const LilvPlugin* const control = self->own ? host_find_plugin(self->own, CONTROL_URI) : NULL;
-  self->control = control ? plugin_new(self->own, control) : NULL;
-  if (!self->control) {
+  if (!self->own) {
     return EXIT_FAILURE;
   }
-
-  SmoothingOptions* const options = &self->request.options;
-  if (!smoothing_find_scale(options, self->control) ||
-      (options->mode &&
-       !smoothing_find_choice(self->control, "mode", options->mode, &options->smoothing.mode))) {
+  if (!smoothing_load_presets(&self->request.options, CONTROL_URI)) {
     return EXIT_USAGE;
   }
   return prepare(self) && process(self) ? EXIT_SUCCESS : EXIT_FAILURE;

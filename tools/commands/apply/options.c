@@ -5,7 +5,7 @@
 #include "render/apply/binding.h"
 #include "support/report.h"
 
-#include "model/slice.h"
+#include "engine/slice.h"
 
 #include <glib.h>
 
@@ -33,7 +33,7 @@ enum {
 static const Option options[] = {
   {OPTION_AUTOMATION, 'a', "automation", "FILE", "rows of a time and a value for each control"},
   {OPTION_COLUMNS, 0, "columns", "NAME,...", "the controls that the lanes are for, in order"},
-  {OPTION_PLUGIN, 'p', "plugin", "URI", "the plugin, or its bundle's path (" GAIN_URI ")"},
+  {OPTION_PLUGIN, 'p', "plugin", "PLUGIN", "its URI, name or bundle's path (" GAIN_URI ")"},
   {OPTION_BUNDLE, 0, "bundle", "DIR", "take the plugin from this bundle"},
   {OPTION_PRESET, 0, "preset", "NAME", "start from the preset with this label, URI or path"},
   {OPTION_SET, 's', "set", "NAME=VALUE", "fix a control, or give a file; may be repeated"},
@@ -42,9 +42,9 @@ static const Option options[] = {
   {OPTION_BPM, 0, "bpm", "NUMBER", "run a transport at this tempo, in 4/4"},
   {OPTION_RATE, 'r', "rate", "HZ", "the sample rate for an instrument (48000)"},
   {OPTION_RAW, 0, "raw", NULL, "send the steps unsmoothed, as a DAW does"},
-  {OPTION_SLICE, 0, "slice", "FRAMES", "the length of a run while a lane moves (8)"},
+  {OPTION_SLICE, 0, "slice", "FRAMES", "the length of a run while a lane moves (as measured)"},
   {OPTION_BLOCK, 'b', "block", "FRAMES", "the length of a run otherwise (1024)"},
-  {OPTION_NO_MEASURE, 0, "no-measure", NULL, "do not test first that the plugin bears short runs"},
+  {OPTION_NO_MEASURE, 0, "no-measure", NULL, "do not measure first; smooth in slices of 8 frames"},
   {OPTION_SETTLE, 0, "settle", "DURATION", "run on silence before the start (1s); 0 is off"},
   {OPTION_TAIL, 0, "tail", "DURATION", "let the plugin ring on after the end"},
   {0},
@@ -57,10 +57,12 @@ static const Syntax syntax = {
     "while an automation file moves its controls smoothly, and writes the audio file OUT.\n"
     "Columns are matched to controls by symbol or name. '-' is standard input or output.\n"
     "\n"
-    "The modes are those of 'dezip smooth'. A DURATION is 50 or 50ms or 0.05s.\n",
+    "Each control is measured first, and left alone if smoothing would harm it. The modes\n"
+    "are those of 'dezip smooth', with trace as the default. LANE= before a smoothing\n"
+    "option's value sets it for one lane. A DURATION is 50 or 50ms or 0.05s.\n",
   .options = options,
-  .examples = "  dezip apply in.wav out.wav --automation fade.csv\n"
-              "  dezip apply in.wav steps.wav --automation fade.csv --raw\n"
+  .examples = "  dezip apply in.wav out.wav --automation fade.csv --interpolate\n"
+              "  dezip apply in.wav steps.wav --automation fade.csv --interpolate --raw\n"
               "  dezip apply in.flac out.flac -a sweep.csv --interpolate --set stages=4 \\\n"
               "      --plugin http://plugin.org.uk/swh-plugins/lowpass_iir\n"
               "  dezip apply song.mid out.wav --plugin http://drobilla.net/plugins/mda/EPiano\n",
@@ -143,6 +145,8 @@ apply_parse(ApplyRequest* request, int argc, char** argv)
                             .options = smoothing_defaults(),
                             .block = APPLY_DEFAULT_BLOCK,
                             .settle_ms = 1000.0};
+
+  request->options.smoothing.mode = DEZIP_TRACE;
 
   Args args = args_begin(&syntax, argc, argv);
   audio_options_add(&args, &request->audio);

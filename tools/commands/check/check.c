@@ -2,12 +2,11 @@
 
 #include "commands/check/check.h"
 
-#include "formats/twin/choice.h"
-#include "host/host.h"
-#include "render/match.h"
+#include "host/finder.h"
 #include "support/args.h"
 #include "support/output.h"
 #include "support/report.h"
+#include "wrap/choice.h"
 
 #include <glib.h>
 
@@ -19,6 +18,7 @@
 
 enum {
   OPTION_ONLY,
+  OPTION_EXCEPT,
   OPTION_SET,
   OPTION_PRESET,
   OPTION_BUNDLE,
@@ -26,25 +26,33 @@ enum {
   OPTION_OUTPUT,
   OPTION_SOUNDS,
   OPTION_FAIL_ABOVE,
+  OPTION_SWITCHES,
+  OPTION_BLOCK,
+  OPTION_RATE,
 };
 
 static const Option options[] = {
   {OPTION_ONLY, 0, "only", "SYMBOLS", "check only these controls, separated by commas"},
+  {OPTION_EXCEPT, 0, "except", "SYMBOLS", "check all but these controls"},
   {OPTION_SET, 's', "set", "NAME=VALUE", "set a control first; may be repeated"},
   {OPTION_PRESET, 0, "preset", "NAME", "start from this preset of the plugin"},
-  {OPTION_BUNDLE, 0, "bundle", "DIR", "find the URIs in this bundle, not among those installed"},
+  {OPTION_BUNDLE, 0, "bundle", "DIR", "find the plugins in this bundle, not among those installed"},
   {OPTION_JSON, 0, "json", NULL, "print one line of JSON for each plugin"},
   {OPTION_OUTPUT, 'o', "output", "FILE.svg", "draw the spectra before and after smoothing"},
   {OPTION_SOUNDS, 0, "sounds", "DIR", "write the sounds before and after smoothing"},
   {OPTION_FAIL_ABOVE, 0, "fail-above", "DB", "fail if a control's noise is higher; implies --full"},
+  {OPTION_SWITCHES, 0, "switches", NULL, "let --fail-above count the clicks of switches too"},
+  {OPTION_BLOCK, 'b', "block", "FRAMES", "the host's block, with one value for each (1024)"},
+  {OPTION_RATE, 'r', "rate", "HZ", "the sample rate (48000)"},
   {0},
 };
 
 static const Syntax syntax = {
-  .usage = "URI|BUNDLE... [OPTION]...",
+  .usage = "PLUGIN... [OPTION]...",
   .description =
-    "Measures which controls of LV2 plugins make zipper noise when they move, and how\n"
-    "much of it smoothing removes. A bundle's path stands for all of its plugins.\n",
+    "Measures which controls of LV2 plugins zipper or click when they move, and how much\n"
+    "of that a twin removes. A PLUGIN is a URI, a name, or the path of a bundle, which\n"
+    "stands for all of its plugins.\n",
   .options = options,
   .examples = "  dezip check http://lv2plug.in/plugins/eg-amp -o gain.svg\n"
               "  dezip check build/my-plugin.lv2 --fail-above -60\n",
@@ -53,41 +61,22 @@ static const Syntax syntax = {
 typedef struct {
   GPtrArray* operands;
   GPtrArray* assignments;
-  Choice only;
+  Choice choice;
   const char* preset;
   const char* bundle;
   const char* plot;
   const char* sounds;
-  double limit_db; ///< NaN if there is none
+  Gate gate;
   bool is_json;
   MeasureOptions measuring;
 } CheckRequest;
 
 typedef struct {
   const CheckRequest* request;
-  GPtrArray* worlds;
-  LilvWorld* home; ///< Where URIs are looked up; loaded when it is first needed
+  Finder finder;
   GArray* measurements;
   bool has_failed;
 } Check;
-
-static bool
-choose_controls(const CheckRequest* request, const Plugin* plugin, bool* is_wanted)
-{
-  const GPtrArray* const symbols = request->only.symbols;
-  for (uint32_t i = 0; i < plugin->n_ports; ++i) {
-    is_wanted[i] = !symbols && port_is_control_input(&plugin->ports[i]);
-  }
-  for (size_t i = 0; symbols && i < symbols->len; ++i) {
-    const Port* const port =
-      match_control(plugin, symbols->pdata[i], (Location){"dezip: --only", 0}, ZIPPER_RATE);
-    if (!port) {
-      return false;
-    }
-    is_wanted[port->index] = true;
-  }
-  return true;
-}
 
 static void
 free_measurement(void* data)
@@ -110,11 +99,12 @@ add_plugin(Check* check, LilvWorld* world, const LilvPlugin* found)
   }
 
   Settings* const settings = g_new0(Settings, 1);
-  Measurement measurement = {{plugin, settings}, .is_wanted = g_new0(bool, plugin->n_ports)};
+  Measurement measurement = {{.plugin = plugin, .settings = settings},
+                             .is_wanted = g_new0(bool, plugin->n_total + 1)};
   const bool ok =
     (plugin->n_ports || report_error("%s has no valid ports", plugin->uri)) &&
-    choose_controls(request, plugin, measurement.is_wanted) &&
-    settings_init(settings, plugin, ZIPPER_RATE, request->preset,
+    choice_select(&request->choice, plugin, measurement.is_wanted) &&
+    settings_init(settings, plugin, request->measuring.conditions.rate, request->preset,
                   (const char* const*)request->assignments->pdata, request->assignments->len);
   if (ok) {
     g_array_append_val(check->measurements, measurement);
@@ -124,53 +114,14 @@ add_plugin(Check* check, LilvWorld* world, const LilvPlugin* found)
   return ok;
 }
 
-static LilvWorld*
-open_world(Check* check, const char* bundle)
-{
-  LilvWorld* const world = bundle ? host_open_bundle(bundle) : host_load_installed();
-  g_ptr_array_add(check->worlds, world);
-  return world;
-}
-
 static bool
 add_operand(Check* check, const char* operand)
 {
-  if (!host_is_path(operand)) {
-    check->home = check->home ? check->home : open_world(check, check->request->bundle);
-    const LilvPlugin* const found = check->home ? host_find_plugin(check->home, operand) : NULL;
-    return found && add_plugin(check, check->home, found);
-  }
-
-  LilvWorld* const world = open_world(check, operand);
-  if (!world) {
-    return false;
-  }
-
-  const LilvPlugins* const plugins = lilv_world_get_all_plugins(world);
-  bool ok = lilv_plugins_size(plugins) || report_error("%s holds no plugin", operand);
-  LILV_FOREACH(plugins, i, plugins)
-  {
-    ok = add_plugin(check, world, lilv_plugins_get(plugins, i)) && ok;
-  }
-  return ok;
-}
-
-/// Reports each fault of the plugin, and each control that is over the limit.
-static bool
-passes(const Measurement* measurement, double limit_db)
-{
-  const Plugin* const plugin = measurement->subject.plugin;
-  const char* const failure = measurement->survey->failure;
-  bool ok = !*failure || report_error("%s %s", plugin->uri, failure);
-  for (uint32_t i = 0; i < plugin->n_ports; ++i) {
-    const Finding* const finding = &measurement->findings[i];
-    const char* const symbol = plugin->ports[i].symbol;
-    if (finding->is_fault) {
-      ok = report_error("'%s' of %s: %s", symbol, plugin->uri, finding->reason);
-    } else if (finding->before_db > limit_db && finding_is_over_floor(finding)) {
-      ok = report_error("'%s' of %s makes noise at %.1f dB, which is above %g dB", symbol,
-                        plugin->uri, finding->before_db, limit_db);
-    }
+  g_autoptr(GArray) all = finder_find(&check->finder, operand);
+  bool ok = all->len;
+  for (size_t i = 0; i < all->len; ++i) {
+    const Found found = g_array_index(all, Found, i);
+    ok = add_plugin(check, found.world, found.lilv) && ok;
   }
   return ok;
 }
@@ -179,9 +130,17 @@ static void
 print_result(Measurement* measurement, void* data)
 {
   Check* const check = data;
-  (check->request->is_json ? print_json : print_table)(measurement);
+  g_autoptr(GPtrArray) failures = find_failures(measurement, check->request->gate);
+  check->request->is_json ? print_json(measurement, failures) : print_table(measurement);
   fflush(stdout);
-  check->has_failed = !passes(measurement, check->request->limit_db) || check->has_failed;
+
+  for (size_t i = 0; i < failures->len; ++i) {
+    check->has_failed = !report_error("%s", (const char*)failures->pdata[i]);
+  }
+  g_auto(GStrv) lines = g_strsplit(measurement->printed ? measurement->printed : "", "\n", -1);
+  for (size_t i = 0; failures->len && lines[i]; ++i) {
+    report_note("%s %s", i ? "           " : "It printed:", lines[i]);
+  }
 }
 
 /// Files are written last, so a folder that cannot take them is found before the long wait.
@@ -200,7 +159,8 @@ can_write(const CheckRequest* request)
 static bool
 check_all(const CheckRequest* request)
 {
-  Check check = {request, g_ptr_array_new_with_free_func((GDestroyNotify)lilv_world_free),
+  Check check = {request,
+                 {.bundle = request->bundle},
                  .measurements = g_array_new(false, false, sizeof(Measurement))};
   g_array_set_clear_func(check.measurements, free_measurement);
   for (size_t i = 0; i < request->operands->len; ++i) {
@@ -213,7 +173,7 @@ check_all(const CheckRequest* request)
   if (ok) {
     measure_plugins(list, count, &request->measuring, print_result, &check);
     if (!request->is_json) {
-      print_legend();
+      print_legend(request->measuring.conditions);
     }
     ok = (!fflush(stdout) && !ferror(stdout)) ||
          report_error("cannot write to standard output: %s", strerror(errno));
@@ -225,7 +185,7 @@ check_all(const CheckRequest* request)
   }
 
   g_array_unref(check.measurements);
-  g_ptr_array_unref(check.worlds);
+  finder_clear(&check.finder);
   return ok && !check.has_failed;
 }
 
@@ -249,7 +209,9 @@ read_option(CheckRequest* request, const Args* args, int id)
     g_ptr_array_add(request->operands, (void*)args->value);
     return true;
   case OPTION_ONLY:
-    return choice_add(&request->only, args->value) || report_error("--only needs a symbol");
+  case OPTION_EXCEPT:
+    return choice_add(&request->choice, id == OPTION_ONLY ? CHOOSE_ONLY : CHOOSE_EXCEPT,
+                      args->value);
   case OPTION_SET:
     g_ptr_array_add(request->assignments, (void*)args->value);
     return true;
@@ -271,7 +233,14 @@ read_option(CheckRequest* request, const Args* args, int id)
     return true;
   case OPTION_FAIL_ABOVE:
     request->measuring.is_full = true;
-    return read_limit(args, &request->limit_db);
+    return read_limit(args, &request->gate.limit_db);
+  case OPTION_SWITCHES:
+    request->gate.counts_switches = true;
+    return true;
+  case OPTION_BLOCK:
+    return args_count(args, 16, 8192, &request->measuring.conditions.block);
+  case OPTION_RATE:
+    return args_number(args, 8000.0, 384000.0, &request->measuring.conditions.rate);
   default:
     return false;
   }
@@ -286,9 +255,14 @@ run(Args* args, CheckRequest* request)
     }
   }
   if (!request->operands->len) {
-    return args_usage_error(args, "name a plugin by its URI; 'dezip list' shows them");
+    return args_usage_error(args, "name a plugin by its URI or its name; 'dezip list' shows them");
   }
 
+  if (request->gate.counts_switches && isnan(request->gate.limit_db)) {
+    return args_usage_error(args, "--switches needs --fail-above");
+  }
+
+  request->measuring.is_thorough = true;
   request->measuring.keeps_sounds = request->plot || request->sounds;
   return check_all(request) ? EXIT_SUCCESS : EXIT_FAILURE;
 }
@@ -297,10 +271,10 @@ int
 check_command(int argc, char** argv)
 {
   Args args = args_begin(&syntax, argc, argv);
-  CheckRequest request = {g_ptr_array_new(), g_ptr_array_new(), .limit_db = (double)NAN};
+  CheckRequest request = {g_ptr_array_new(), g_ptr_array_new(), .gate.limit_db = (double)NAN};
   measure_add_options(&args, &request.measuring);
   const int status = run(&args, &request);
-  choice_clear(&request.only);
+  choice_clear(&request.choice);
   g_ptr_array_unref(request.assignments);
   g_ptr_array_unref(request.operands);
   return status;

@@ -8,8 +8,20 @@
 #include "commands/commands.h"
 #include "measure/measure.h"
 
+#include <glib.h>
+
 #include <stdbool.h>
 #include <stddef.h>
+
+/// What a plugin has to meet.
+typedef struct {
+  double limit_db; ///< NaN if there is none
+  bool counts_switches;
+} Gate;
+
+/// Returns a sentence for each fault of the plugin, and for each way in which it fails the gate.
+GPtrArray*
+find_failures(const Measurement* measurement, Gate gate);
 
 /// Returns the plugin's name without control characters, to be freed.
 char*
@@ -21,11 +33,11 @@ print_table(const Measurement* measurement);
 
 /// Prints what the tables' columns mean, and what was played.
 void
-print_legend(void);
+print_legend(Conditions conditions);
 
 /// Prints a plugin's object on one line of standard output.
 void
-print_json(const Measurement* measurement);
+print_json(const Measurement* measurement, const GPtrArray* failures);
 
 /// Returns the number of controls whose sounds were kept.
 size_t

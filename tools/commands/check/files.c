@@ -5,6 +5,7 @@
 #include "commands/check/check.h"
 
 #include "formats/svg/spectra.h"
+#include "measure/judge/trial.h"
 #include "support/output.h"
 
 #include <glib.h>
@@ -17,21 +18,22 @@ count_sounds(const Measurement* measurements, size_t count)
 {
   size_t n_sounds = 0;
   for (const Measurement* each = measurements; each < measurements + count; ++each) {
-    for (size_t i = 0; i < each->subject.plugin->n_ports; ++i) {
-      n_sounds += each->sounds[i] != NULL;
+    for (size_t i = 0; i < each->subject.plugin->n_total; ++i) {
+      n_sounds += each->sounds[i].before != NULL;
     }
   }
   return n_sounds;
 }
 
-/// Returns the levels of a sound's bins, to be freed, as shares of its whole power.
+/// Returns the levels of the bins of a sound's end, to be freed, as shares of its whole power.
 static double*
 levels_of(const Spectrum* spectrum, const Sound* sound)
 {
   double* const levels = g_new0(double, spectrum->n_bins);
   double total = 0.0;
-  for (size_t channel = 0; channel < SOUND_N_CHANNELS; ++channel) {
-    spectrum_analyse(spectrum, sound->samples[channel] + ZIPPER_N_DROPPED);
+  for (size_t channel = 0; channel < sound->n_channels; ++channel) {
+    spectrum_analyse(spectrum,
+                     sound_channel(sound, channel) + sound->n_frames - spectrum->n_frames);
     for (size_t i = 0; i < spectrum->n_bins; ++i) {
       levels[i] += spectrum->bins[i];
       total += spectrum->bins[i];
@@ -60,8 +62,8 @@ draw_control(Spectra* plot, const Spectrum* spectrum, const Measurement* measure
                                            verdict_name(finding->verdict), name);
   g_autofree char* before = legend_of("before", finding->before_db);
   g_autofree char* after = legend_of("after", finding->after_db);
-  g_autofree double* before_levels = levels_of(spectrum, &measurement->sounds[index]->before);
-  g_autofree double* after_levels = levels_of(spectrum, &measurement->sounds[index]->after);
+  g_autofree double* before_levels = levels_of(spectrum, measurement->sounds[index].before);
+  g_autofree double* after_levels = levels_of(spectrum, measurement->sounds[index].after);
   spectra_add(plot, title, (SpectrumLine){before, before_levels},
               (SpectrumLine){after, after_levels});
 }
@@ -74,24 +76,28 @@ write_spectra(const Measurement* measurements, size_t count, const char* path)
     return false;
   }
 
-  Spectrum spectrum;
-  spectrum_init(&spectrum, ZIPPER_N_FRAMES - ZIPPER_N_DROPPED);
+  // Every sound is longer than this window, which weighs a switch's flips and a sweep's parts
+  // alike.
+  const double rate = measurements->subject.conditions.rate;
+  Transforms transforms;
+  transforms_init(&transforms, rate);
+  const Spectrum* const spectrum = &transforms.quick;
   Spectra plot =
-    spectra_begin(output.stream, count_sounds(measurements, count), spectrum.n_bins, ZIPPER_RATE);
+    spectra_begin(output.stream, count_sounds(measurements, count), spectrum->n_bins, rate);
   for (const Measurement* each = measurements; each < measurements + count; ++each) {
-    for (size_t i = 0; i < each->subject.plugin->n_ports; ++i) {
-      if (each->sounds[i]) {
-        draw_control(&plot, &spectrum, each, i);
+    for (size_t i = 0; i < each->subject.plugin->n_total; ++i) {
+      if (each->sounds[i].before) {
+        draw_control(&plot, spectrum, each, i);
       }
     }
   }
   spectra_end(&plot);
-  spectrum_clear(&spectrum);
+  transforms_clear(&transforms);
   return output_close(&output, true);
 }
 
 static bool
-write_sound(const Sound* sound, int n_channels, const char* stem, const char* when)
+write_sound(const Sound* sound, const char* stem, const char* when)
 {
   g_autofree char* path = g_strdup_printf("%s-%s.wav", stem, when);
   Output output;
@@ -99,16 +105,17 @@ write_sound(const Sound* sound, int n_channels, const char* stem, const char* wh
     return false;
   }
 
-  const size_t n_samples = (size_t)n_channels * ZIPPER_N_FRAMES;
+  const size_t n_samples = (size_t)sound->n_channels * sound->n_frames;
   g_autofree float* frames = g_new(float, n_samples);
   for (size_t i = 0; i < n_samples; ++i) {
-    frames[i] = sound->samples[i % (size_t)n_channels][i / (size_t)n_channels];
+    frames[i] = sound_channel(sound, i % sound->n_channels)[i / sound->n_channels];
   }
 
-  SF_INFO info = {
-    .samplerate = ZIPPER_RATE, .channels = n_channels, .format = SF_FORMAT_WAV | SF_FORMAT_FLOAT};
+  SF_INFO info = {.samplerate = (int)sound->rate,
+                  .channels = (int)sound->n_channels,
+                  .format = SF_FORMAT_WAV | SF_FORMAT_FLOAT};
   SNDFILE* const file = sf_open_fd(fileno(output.stream), SFM_WRITE, &info, SF_FALSE);
-  bool ok = (file && sf_writef_float(file, frames, ZIPPER_N_FRAMES) == ZIPPER_N_FRAMES) ||
+  bool ok = (file && sf_writef_float(file, frames, sound->n_frames) == sound->n_frames) ||
             output_report(&output, sf_strerror(file));
   const int error = file ? sf_close(file) : 0;
   ok = ok && (!error || output_report(&output, sf_error_number(error)));
@@ -120,14 +127,13 @@ write_sounds(const Measurement* measurements, size_t count, const char* folder)
 {
   for (size_t m = 0; m < count; ++m) {
     const Plugin* const plugin = measurements[m].subject.plugin;
-    const int n_channels = (int)MIN(plugin_count_outputs(plugin), SOUND_N_CHANNELS);
     g_autofree char* prefix = count > 1 ? g_strdup_printf("%zu-", m + 1) : g_strdup("");
 
-    for (size_t i = 0; i < plugin->n_ports; ++i) {
-      const FindingSounds* const sounds = measurements[m].sounds[i];
+    for (size_t i = 0; i < plugin->n_total; ++i) {
+      const FindingSounds* const sounds = &measurements[m].sounds[i];
       g_autofree char* stem = g_strdup_printf("%s/%s%s", folder, prefix, plugin->ports[i].symbol);
-      if (sounds && !(write_sound(&sounds->before, n_channels, stem, "before") &&
-                      write_sound(&sounds->after, n_channels, stem, "after"))) {
+      if (sounds->before && !(write_sound(sounds->before, stem, "before") &&
+                              write_sound(sounds->after, stem, "after"))) {
         return false;
       }
     }

@@ -30,28 +30,24 @@ print_figure(double figure_db)
 }
 
 static void
-print_row(const char* symbol, int width, const Finding* finding)
+print_row(const Port* port, int width, const Finding* finding, double rate)
 {
+  g_autofree char* symbol = report_plain(port->symbol);
   printf("  %-*s %-8s", width, symbol, verdict_name(finding->verdict));
   print_figure(finding->before_db);
   print_figure(finding->after_db);
   print_figure(finding->floor_db);
 
-  if (isnan(finding->load)) {
+  if (isnan(finding->load) || finding->plan.handling != HANDLING_SMOOTHED) {
     printf(" %6s %6s", "-", "-");
-  } else if (finding->slice == SLICE_NONE) {
+  } else if (finding->plan.slice == SLICE_NONE) {
     printf(" %6s %5.1f%%", "block", finding->load * 100.0);
   } else {
-    printf(" %6u %5.1f%%", finding->slice, finding->load * 100.0);
+    printf(" %6u %5.1f%%", finding->plan.slice, finding->load * 100.0);
   }
 
-  const bool is_narrow = finding->depth < FINDING_WIDE_DEPTH;
-  printf("%s%s", *finding->reason ? "  " : "", finding->reason);
-  printf("%s%s\n",
-         !is_narrow         ? ""
-         : *finding->reason ? "; "
-                            : "  ",
-         is_narrow ? "in a narrow sweep" : "");
+  g_autofree char* remarks = finding_remarks(finding, rate);
+  printf("%s%s\n", *remarks ? "  " : "", remarks);
 }
 
 static void
@@ -61,10 +57,12 @@ print_rows(const Measurement* measurement)
   int width = (int)strlen("control");
   unsigned counts[N_VERDICTS] = {0};
   unsigned n_rows = 0;
-  for (uint32_t i = 0; i < plugin->n_ports; ++i) {
+  unsigned n_loud = 0;
+  for (uint32_t i = 0; i < plugin->n_total; ++i) {
     if (measurement->is_wanted[i]) {
       width = MAX(width, (int)strlen(plugin->ports[i].symbol));
       ++counts[measurement->findings[i].verdict];
+      n_loud += finding_stays_loud(&measurement->findings[i]);
       ++n_rows;
     }
   }
@@ -74,18 +72,22 @@ print_rows(const Measurement* measurement)
   }
 
   printf("\n  %-*s verdict   before   after   floor  slice   load\n", width, "control");
-  for (uint32_t i = 0; i < plugin->n_ports; ++i) {
+  for (uint32_t i = 0; i < plugin->n_total; ++i) {
     if (measurement->is_wanted[i]) {
-      print_row(plugin->ports[i].symbol, width, &measurement->findings[i]);
+      print_row(&plugin->ports[i], width, &measurement->findings[i],
+                measurement->subject.conditions.rate);
     }
   }
 
-  printf("\n  %u of %u controls zipper; %u smooth, %u unheard, %u worse, %u skipped.\n",
-         counts[VERDICT_ZIPPERS], n_rows, counts[VERDICT_SMOOTH], counts[VERDICT_UNHEARD],
-         counts[VERDICT_WORSE], counts[VERDICT_SKIPPED]);
+  printf(
+    "\n  %u of %u controls zipper and %u click; %u smooth, %u unheard, %u worse, %u skipped.\n",
+    counts[VERDICT_ZIPPERS], n_rows, counts[VERDICT_CLICKS], counts[VERDICT_SMOOTH],
+    counts[VERDICT_UNHEARD], counts[VERDICT_WORSE], counts[VERDICT_SKIPPED]);
+  if (n_loud) {
+    printf("  %u would stay loud in a twin.\n", n_loud);
+  }
   if (measurement->n_unsampled) {
-    printf("  There was no time to sample %u; --full measures them all.\n",
-           measurement->n_unsampled);
+    printf("  %u were not sampled; --full measures them all.\n", measurement->n_unsampled);
   }
 }
 
@@ -102,7 +104,7 @@ print_table(const Measurement* measurement)
     g_autofree char* failure = report_plain(survey->failure);
     printf("  Not measured: it %s.\n", failure);
   } else {
-    g_autofree char* runs = survey_describe_runs(survey);
+    g_autofree char* runs = survey_describe(survey);
     printf("  %s At rest it takes %.2f%% of a core.\n", runs, survey->load * 100.0);
     print_rows(measurement);
   }
@@ -110,10 +112,11 @@ print_table(const Measurement* measurement)
 }
 
 void
-print_legend(void)
+print_legend(Conditions conditions)
 {
-  puts("Figures are noise in dB under a 1 kHz tone, or an instrument's note, while a control\n"
-       "sweeps the middle half of its range twice a second (narrow: a fiftieth of that).\n"
-       "Before: a step every 1024 frames at 48 kHz. After: smoothed, a step every slice of\n"
-       "frames, at that load on one core. Floor: held still.");
+  printf("Figures are noise in dB under a 1 kHz tone, or an instrument's note, while a knob\n"
+         "sweeps the middle half of its range twice a second, or as a switch flips.\n"
+         "Before: a step every %u frames at %g Hz. After: as a twin plays it, with a step\n"
+         "every slice of frames. Load: the share of a core in live play. Floor: held still.\n",
+         conditions.block, conditions.rate);
 }

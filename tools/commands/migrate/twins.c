@@ -69,15 +69,15 @@ wrap(const char* uri, const char* folder, const TwinOptions* options)
 }
 
 static void
-judge(AutomatedControl* control, const Plugin* original, const TwinRecord* record)
+judge(AutomatedControl* control, const Plugin* original, const Plan* plan)
 {
   const Port* const port = plugin_port(original, control->symbol);
-  const Handling handling = port ? record->ports[port->index].handling : HANDLING_UNSUITED;
+  const Handling handling = port ? plan->controls[port->index].handling : HANDLING_NONE;
   control->gains = handling == HANDLING_SMOOTHED;
   if (handling == HANDLING_EXCLUDED) {
     control->remark = g_strdup_printf(
       "the twin was wrapped without it; to smooth it, run: dezip wrap --all %s", original->uri);
-  } else if (handling == HANDLING_UNSUITED) {
+  } else if (handling == HANDLING_NONE) {
     control->remark = g_strconcat("it is ", port ? port_why_unsmoothed(port) : "no port", NULL);
   } else if (!control->gains) {
     control->remark = g_strdup(handling == HANDLING_SETS_LATENCY ? "it sets the latency"
@@ -104,7 +104,7 @@ provide(const GPtrArray* candidates, const TwinOptions* options, GPtrArray* wrap
   }
 
   TwinPair pair = {0};
-  TwinRecord record = {0};
+  Plan record = {0};
   if (path) {
     pair_open(&pair, path);
   }
@@ -117,7 +117,7 @@ provide(const GPtrArray* candidates, const TwinOptions* options, GPtrArray* wrap
       }
     }
   }
-  record_clear(&record);
+  plan_clear(&record);
   pair_close(&pair);
   return ok;
 }

@@ -49,7 +49,7 @@ adopt_ports(Graph* graph, const SordNode* plugin)
 }
 
 static void
-fill_manifest(Description* self, const Plugin* original, const TwinRecord* record)
+fill_manifest(Description* self, const Plugin* original, const Plan* plan)
 {
   Graph* const graph = &self->manifest;
   const SordNode* const plugin = graph_uri(graph, node_text(self->plugin));
@@ -57,7 +57,7 @@ fill_manifest(Description* self, const Plugin* original, const TwinRecord* recor
   graph_add(graph, plugin, RDF_TYPE, graph_uri(graph, LV2_CORE__Plugin));
   graph_add(graph, plugin, LV2_CORE__binary, graph_uri(graph, HERE WRAPPER_FILE));
   graph_add(graph, plugin, SEE_ALSO, graph_uri(graph, HERE PLUGIN_FILE));
-  write_record(graph, plugin, original, record);
+  write_record(graph, plugin, original, plan);
 
   g_autofree char* digest = digest_of(&self->data, original->uri, NULL);
   graph_add(graph, plugin, RECORD_DIGEST, graph_literal(graph, digest, NULL, NULL));
@@ -66,7 +66,7 @@ fill_manifest(Description* self, const Plugin* original, const TwinRecord* recor
 }
 
 bool
-description_init(Description* description, const Plugin* original, const TwinRecord* record)
+description_init(Description* description, const Plugin* original, const Plan* plan)
 {
   *description = (Description){.presets = g_ptr_array_new()};
   Graph* const graph = &description->data;
@@ -77,7 +77,7 @@ description_init(Description* description, const Plugin* original, const TwinRec
   const SordNode* const plugin = description->plugin = graph_uri(graph, uri);
 
   sources_read_plugin(graph, original->world, original->lilv);
-  fill_manifest(description, original, record);
+  fill_manifest(description, original, plan);
   adopt(graph, graph_uri(graph, original->uri), plugin);
   describe_parameters(description, original);
   rename_plugin(graph, plugin);

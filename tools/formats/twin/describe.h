@@ -22,7 +22,7 @@ typedef struct {
 
 /// Reports its own errors. Clear the description whether or not this succeeds.
 bool
-description_init(Description* description, const Plugin* original, const TwinRecord* record);
+description_init(Description* description, const Plugin* original, const Plan* plan);
 
 void
 description_clear(Description* description);

@@ -4,73 +4,114 @@
 
 #include <string.h>
 
+/// Adds a whole number, unless it is `absent` or less.
 static void
-add_count(Graph* graph, const SordNode* subject, const char* property, uint32_t count)
+add_count(Graph* graph,
+          const SordNode* subject,
+          const char* property,
+          uint32_t count,
+          uint32_t absent)
 {
-  if (count > 1) {
+  if (count > absent) {
     graph_add(graph, subject, property, graph_integer(graph, count));
   }
 }
 
-static void
-add_flag(Graph* graph, const SordNode* subject, const char* property, bool is_set)
+static uint32_t
+number_of(const ControlPlan* plan, const RecordTerm* term)
 {
-  if (is_set) {
-    graph_add(graph, subject, property, graph_literal(graph, "true", LILV_NS_XSD "boolean", NULL));
+  return *(const uint32_t*)(const void*)((const char*)plan + term->meaning);
+}
+
+/// Controls with the same numbers share a node, since every host reads all of every manifest.
+static void
+add_numbers(Graph* graph, const SordNode* twin, const SordNode* key, const ControlPlan* plan)
+{
+  static const ControlPlan usual = {.slice = SLICE_DEFAULT_SIZE};
+  g_autoptr(GString) label = g_string_new("slice");
+  bool is_usual = true;
+  for (const RecordTerm* term = record_numbers; term->uri; ++term) {
+    g_string_append_printf(label, "%04u", number_of(plan, term));
+    is_usual = is_usual && number_of(plan, term) == number_of(&usual, term);
+  }
+  if (is_usual) {
+    return;
+  }
+
+  const SordNode* const node = graph_blank(graph, label->str);
+  graph_add(graph, twin, RECORD_SLICE, node);
+  graph_add(graph, node, RECORD_CONTROL, key);
+  for (const RecordTerm* term = record_numbers; term->uri; ++term) {
+    add_count(graph, node, term->uri, number_of(plan, term), 0);
   }
 }
 
 static void
-add_control(Graph* graph, const SordNode* twin, const Port* port, const PortRecord* record)
+add_control(Graph* graph, const SordNode* twin, const Port* port, const ControlPlan* plan)
 {
-  const SordNode* const symbol = graph_literal(graph, port->symbol, NULL, NULL);
-  graph_add(graph, twin, record_handling_property(record->handling), symbol);
-  if (record->is_forced) {
-    graph_add(graph, twin, RECORD_FORCED, symbol);
+  const SordNode* const key = graph_literal(graph, port_key(port), NULL, NULL);
+  for (const RecordTerm* term = record_handlings; term->uri; ++term) {
+    if (plan->handling == term->meaning) {
+      graph_add(graph, twin, term->uri, key);
+    }
   }
-
-  // Controls share a node for each size, since every host reads all of every manifest.
-  if (record->handling == HANDLING_SMOOTHED && record->slice != SLICE_DEFAULT_SIZE) {
-    g_autofree char* label = g_strdup_printf("slice%04u", record->slice);
-    const SordNode* const slice = graph_blank(graph, label);
-    graph_add(graph, twin, RECORD_SLICE, slice);
-    graph_add(graph, slice, RECORD_FRAMES, graph_integer(graph, record->slice));
-    graph_add(graph, slice, RECORD_CONTROL, symbol);
+  for (const RecordTerm* term = record_flags; term->uri; ++term) {
+    if (plan->flags & term->meaning) {
+      graph_add(graph, twin, term->uri, key);
+    }
+  }
+  if (plan_has_knob(plan) || plan->hold_ms) {
+    add_numbers(graph, twin, key, plan);
   }
 }
 
 void
-write_record(Graph* graph, const SordNode* twin, const Plugin* original, const TwinRecord* record)
+write_record(Graph* graph, const SordNode* twin, const Plugin* original, const Plan* plan)
 {
   const char* const bundle = lilv_node_as_uri(lilv_plugin_get_bundle_uri(original->lilv));
   graph_add(graph, twin, RECORD_FORMAT, graph_integer(graph, RECORD_NEWEST_FORMAT));
   graph_add(graph, twin, RECORD_BUNDLE, graph_uri(graph, bundle));
-  add_flag(graph, twin, RECORD_MEASURED, record->is_measured);
-  add_count(graph, twin, RECORD_SHORTEST_RUN, record->rule.shortest);
-  add_count(graph, twin, RECORD_RUN_MULTIPLE, record->rule.multiple);
-  add_flag(graph, twin, RECORD_WHOLE_BLOCKS, record->rule.is_whole);
-
-  for (uint32_t i = 0; i < record->n_ports; ++i) {
-    if (record->ports[i].handling != HANDLING_UNSUITED) {
-      add_control(graph, twin, &original->ports[i], &record->ports[i]);
+  add_count(graph, twin, RECORD_SHORTEST_RUN, plan->rule.shortest, 1);
+  add_count(graph, twin, RECORD_RUN_MULTIPLE, plan->rule.multiple, 1);
+  for (const RecordTerm* term = record_facts; term->uri; ++term) {
+    if (*((const bool*)plan + term->meaning)) {
+      graph_add(graph, twin, term->uri, graph_literal(graph, "true", LILV_NS_XSD "boolean", NULL));
     }
+  }
+
+  for (uint32_t i = 0; i < plan->n_controls; ++i) {
+    add_control(graph, twin, &original->ports[i], &plan->controls[i]);
+  }
+}
+
+static void
+describe_properties(Graph* graph, GPtrArray* subjects, const RecordTerm* terms)
+{
+  for (; terms->uri; ++terms) {
+    const SordNode* const property = graph_uri(graph, terms->uri);
+    graph_add(graph, property, LILV_NS_RDF "type", graph_uri(graph, LILV_NS_RDF "Property"));
+    graph_add(graph, property, LILV_NS_RDFS "label",
+              graph_literal(graph, terms->uri + strlen(RECORD_PREFIX), NULL, NULL));
+    nodes_add(subjects, property);
   }
 }
 
 void
 write_record_properties(Graph* graph, GPtrArray* subjects)
 {
-  static const char* const uris[] = {
-    RECORD_FORMAT,       RECORD_BUNDLE, RECORD_SMOOTHED, RECORD_EXCLUDED,     RECORD_WORSE,
-    RECORD_SETS_LATENCY, RECORD_FORCED, RECORD_MEASURED, RECORD_SHORTEST_RUN, RECORD_RUN_MULTIPLE,
-    RECORD_WHOLE_BLOCKS, RECORD_SLICE,  RECORD_FRAMES,   RECORD_CONTROL,
+  static const RecordTerm others[] = {
+    {RECORD_FORMAT, 0},
+    {RECORD_BUNDLE, 0},
+    {RECORD_SHORTEST_RUN, 0},
+    {RECORD_RUN_MULTIPLE, 0},
+    {RECORD_SLICE, 0},
+    {RECORD_CONTROL, 0},
+    {0},
   };
 
-  for (size_t i = 0; i < G_N_ELEMENTS(uris); ++i) {
-    const SordNode* const property = graph_uri(graph, uris[i]);
-    graph_add(graph, property, LILV_NS_RDF "type", graph_uri(graph, LILV_NS_RDF "Property"));
-    graph_add(graph, property, LILV_NS_RDFS "label",
-              graph_literal(graph, uris[i] + strlen(RECORD_PREFIX), NULL, NULL));
-    nodes_add(subjects, property);
+  const RecordTerm* const tables[] = {others, record_handlings, record_flags, record_facts,
+                                      record_numbers};
+  for (size_t i = 0; i < G_N_ELEMENTS(tables); ++i) {
+    describe_properties(graph, subjects, tables[i]);
   }
 }

@@ -10,7 +10,7 @@
 
 /// Adds the record to what `graph` says about `twin`.
 void
-write_record(Graph* graph, const SordNode* twin, const Plugin* original, const TwinRecord* record);
+write_record(Graph* graph, const SordNode* twin, const Plugin* original, const Plan* plan);
 
 /// Defines the record's properties, as validators want, and adds them to `subjects`.
 void

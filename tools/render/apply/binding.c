@@ -102,7 +102,7 @@ obvious_control(const Plugin* plugin)
 
   const Port* found = NULL;
   size_t n_controls = 0;
-  for (const Port* port = plugin->ports; port < plugin->ports + plugin->n_ports; ++port) {
+  for (const Port* port = plugin->ports; port < plugin->ports + plugin->n_total; ++port) {
     found = port_is_control_input(port) ? port : found;
     n_controls += port_is_control_input(port);
   }
@@ -144,7 +144,7 @@ bind_lanes(Automation* automation,
            const Settings* settings,
            double rate)
 {
-  const Binder binder = {plugin, settings, rate, g_new0(const Lane*, plugin->n_ports + 1)};
+  const Binder binder = {plugin, settings, rate, g_new0(const Lane*, plugin->n_total + 1)};
   if (automation->n_lanes && !add_lanes(&binder, automation, columns)) {
     g_free(binder.lanes);
     return NULL;

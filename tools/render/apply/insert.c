@@ -176,15 +176,15 @@ void
 insert_set(const Insert* insert, uint32_t port, float value)
 {
   for (size_t i = 0; i < insert->n_instances; ++i) {
-    insert->instances[i]->controls[port] = value;
+    events_set_control(insert->instances[i], 0, &insert->instances[i]->plugin->ports[port], value);
   }
 }
 
 void
-insert_idle(const Insert* insert, uint32_t n_frames)
+insert_idle(const Insert* insert, const Block* block)
 {
   for (size_t i = 0; i < insert->n_instances; ++i) {
-    instance_run(insert->instances[i], n_frames);
+    instance_play(insert->instances[i], block);
   }
 }
 
@@ -206,8 +206,9 @@ read_pin(const Pin* pin, const float* frames, size_t stride, size_t n_frames)
 }
 
 void
-insert_run(const Insert* insert, float* frames, const float* side_frames, uint32_t n_frames)
+insert_run(const Insert* insert, float* frames, const float* side_frames, const Block* block)
 {
+  const uint32_t n_frames = block->n_frames;
   const size_t stride = insert->channels.n_main;
   for (size_t p = 0; p < insert->n_inputs; ++p) {
     read_pin(&insert->inputs[p], frames, stride, n_frames);
@@ -216,7 +217,7 @@ insert_run(const Insert* insert, float* frames, const float* side_frames, uint32
     read_pin(&insert->side_inputs[p], side_frames, insert->channels.n_side, n_frames);
   }
 
-  insert_idle(insert, n_frames);
+  insert_idle(insert, block);
 
   for (size_t p = 0; p < insert->n_outputs; ++p) {
     const float* const from = insert->outputs[p].samples;

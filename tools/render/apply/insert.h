@@ -46,17 +46,17 @@ insert_init(Insert* insert, const Plugin* plugin, ChannelCounts channels, RunLim
 void
 insert_clear(Insert* insert);
 
-/// Sets a control of every instance.
+/// Sets a control or a numeric parameter of every instance.
 void
 insert_set(const Insert* insert, uint32_t port, float value);
 
 /// Runs every instance on what its inputs hold, which is silence until the first insert_run().
 void
-insert_idle(const Insert* insert, uint32_t n_frames);
+insert_idle(const Insert* insert, const Block* block);
 
 /// Runs every instance on `frames`, in place. `side_frames` is not read if there is no side chain.
 void
-insert_run(const Insert* insert, float* frames, const float* side_frames, uint32_t n_frames);
+insert_run(const Insert* insert, float* frames, const float* side_frames, const Block* block);
 
 /// Returns the latency that the plugin reported in its last run, in frames.
 uint32_t

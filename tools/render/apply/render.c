@@ -43,7 +43,7 @@ watch_latency(Stream* stream, uint64_t block_start)
     stream->has_warned = true;
     report_warning("the latency changed from %u to %u frames by %.3f s; only %u are taken out",
                    stream->latency, latency,
-                   (double)stream->sequencer->grid.frame / stream->sources->audio.info.samplerate,
+                   (double)stream->sequencer->frame / stream->sources->audio.info.samplerate,
                    stream->latency);
   }
 }
@@ -102,7 +102,7 @@ play_chunk(Stream* stream)
 
   const uint64_t start = stream->n_played;
   result->has_input = result->has_input || has_sound(stream->frames, n_samples, 0.0F);
-  for (size_t done = 0; done < stream->chunk; done += stream->sequencer->lengths.block) {
+  for (size_t done = 0; done < stream->chunk; done += stream->sequencer->schedule->block) {
     sequencer_run(stream->sequencer, stream->frames + done * channels.n_main,
                   stream->side_frames + done * channels.n_side);
     watch_latency(stream, start + done);
@@ -124,7 +124,7 @@ RenderResult
 render(Sources* sources, AudioOut* out, Sequencer* sequencer, Tail tail)
 {
   const ChannelCounts channels = sequencer->insert->channels;
-  const size_t chunk = round_up(MIN_CHUNK, sequencer->lengths.block);
+  const size_t chunk = round_up(MIN_CHUNK, sequencer->schedule->block);
   Stream stream = {.sources = sources,
                    .out = out,
                    .sequencer = sequencer,

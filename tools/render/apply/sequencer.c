@@ -2,159 +2,203 @@
 
 #include "render/apply/sequencer.h"
 
-#include <glib.h>
+#include "engine/engine.h"
+#include "render/align.h"
+#include "render/no_lag.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-/// The control's limits keep the modes that overshoot inside them.
-static Smoothing
-smoothing_for(const SmoothingOptions* options, const Port* port, double rate)
+enum {
+  TRACE_RAMP_STEP = 32, ///< A trace joins a ramp's goals by itself, so they need be no closer
+};
+
+// The control's limits keep the modes that overshoot inside them.
+Smoothing
+schedule_smoothing(const Schedule* schedule, const ApplyRequest* request, const Port* port)
 {
-  Smoothing smoothing = options->smoothing;
-  const PortRange range = port_range(port, rate);
+  const bool is_angle =
+    schedule->plan.controls && schedule->plan.controls[port->index].flags & PLAN_ANGLE;
+  Smoothing smoothing = request->options.smoothing;
+  smoothing.scale = is_angle ? DEZIP_SCALE_CIRCULAR : port_scale(port);
+  smoothing = smoothing_for_lane(&request->options, smoothing, schedule->lanes[port->index]->name,
+                                 port->symbol);
+
+  const PortRange range = port_range(port, schedule->rate);
   if (isfinite(range.minimum) && isfinite(range.maximum)) {
     smoothing.minimum = (double)range.minimum;
     smoothing.maximum = (double)range.maximum;
-  }
-  if (!options->scale && port->flags & PORT_LOGARITHMIC) {
-    smoothing.scale = DEZIP_SCALE_LOGARITHMIC;
   }
   smoothing.interpolate = smoothing.interpolate && port_is_continuous(port);
   return smoothing;
 }
 
-bool
-sequencer_init(Sequencer* sequencer,
-               const ApplyRequest* request,
-               const Lane* const* lanes,
-               const Insert* insert,
-               const Plugin* control,
-               RunLengths lengths)
+/// Gives a lane points of its own, on a clock that starts early enough for every move.
+static void
+bring_forward(PlayedLane* played, Smoothing* smoothing, const Schedule* schedule, double frame_rate)
 {
-  const Plugin* const plugin = insert->instances[0]->plugin;
-  const double rate = (double)insert->instances[0]->features.rate;
-  *sequencer = (Sequencer){.insert = insert,
-                           .lengths = lengths,
-                           .smoothed = g_new0(SmoothedLane, plugin->n_ports),
-                           .stepped = g_new0(SteppedLane, plugin->n_ports)};
+  const double rate = schedule->rate;
+  if (no_lag_is_wanted(smoothing)) {
+    played->lane = no_lag_smooth(&played->lane, smoothing, schedule->automation, frame_rate);
+  } else if (smoothing->alignment != ALIGN_START && smoothing->enabled) {
+    played->lane.points = align_points(&played->lane, smoothing, rate);
+  } else {
+    return;
+  }
 
-  const TrackSetup setup = {.plugin = control, .rate = rate, .ramp_step = lengths.slice};
-  bool ok = true;
-  for (uint32_t i = 0; ok && i < plugin->n_ports; ++i) {
-    const Port* const port = &plugin->ports[i];
-    const Lane* const lane = lanes[i];
-    const Smoothing smoothing = smoothing_for(&request->options, port, rate);
-    const bool is_smoothed = !request->is_raw && port_is_smoothable(port);
+  Point* const points = played->lane.points;
+  played->owns_points = true;
+  played->n_early = round_up(frame_at(fmax(-points[0].time, 0.0), rate), APPLY_DEFAULT_BLOCK);
+  for (size_t i = 0; i < played->lane.n_points; ++i) {
+    points[i].time += (double)played->n_early / rate;
+  }
+}
 
-    if (lane && is_smoothed) {
-      SmoothedLane* const smoothed = &sequencer->smoothed[sequencer->n_smoothed++];
-      smoothed->port = i;
-      ok = track_init(&smoothed->track, lane, &smoothing, setup);
-      insert_set(insert, i, ok ? *smoothed->track.out : 0.0F);
-    } else if (lane) {
-      Cursor cursor = cursor_begin(lane, &smoothing, rate);
-      sequencer->stepped[sequencer->n_stepped++] = (SteppedLane){cursor, port};
-      cursor_seek(&cursor, 0);
-      if (!(port->flags & PORT_TRIGGER)) {
-        insert_set(insert, i, cursor_value(&cursor, 0));
-      }
+/// Returns whether the control glides with these settings.
+static bool
+configure(const Insert* insert, const Port* port, const Smoothing* smoothing)
+{
+  bool glides = false;
+  for (size_t i = 0; i < insert->n_instances; ++i) {
+    Engine* const engine = insert->instances[i]->engine;
+    Knob* const knob = engine_knob(engine, port->index);
+    if (knob) {
+      knobs_configure(&engine->knobs, knob, smoothing_settings(smoothing));
+      glides = knobs_glide(&engine->knobs, knob);
     }
   }
-  return ok;
+  return glides;
+}
+
+static void
+add_lane(Sequencer* self, const ApplyRequest* request, const Port* port)
+{
+  const Schedule* const schedule = self->schedule;
+  PlayedLane* const played = &self->lanes[self->n_lanes++];
+  *played = (PlayedLane){port, .lane = *schedule->lanes[port->index]};
+
+  Smoothing smoothing = schedule_smoothing(schedule, request, port);
+  if (configure(self->insert, port, &smoothing)) {
+    bring_forward(played, &smoothing, schedule, request->options.reading.frame_rate);
+    configure(self->insert, port, &smoothing);
+
+    const uint32_t slice = self->slice ? self->slice : schedule->plan.controls[port->index].slice;
+    const bool is_traced = smoothing_traits(&smoothing)->joins_goals && smoothing.time_ms > 0.0;
+    played->ramp_step = (uint32_t)round_up(
+      slice == SLICE_NONE ? schedule->block : MAX(slice, is_traced ? TRACE_RAMP_STEP : 1),
+      schedule->grain);
+  }
+
+  // A second row at time 0 is a step, unless the control cannot glide.
+  played->cursor = cursor_begin(&played->lane, &smoothing, schedule->rate);
+  Cursor at_start = played->cursor;
+  cursor_seek(&at_start, 0);
+  played->goal = played->ramp_step ? played->lane.points->value : cursor_value(&at_start, 0);
+  if (!(port->flags & PORT_TRIGGER)) {
+    insert_set(self->insert, port->index, played->goal);
+  }
+}
+
+void
+sequencer_init(Sequencer* sequencer,
+               const ApplyRequest* request,
+               const Schedule* schedule,
+               const Insert* insert)
+{
+  const Plugin* const plugin = insert->instances[0]->plugin;
+  *sequencer = (Sequencer){.insert = insert,
+                           .schedule = schedule,
+                           .slice = request->slice,
+                           .lanes = g_new0(PlayedLane, plugin->n_total + 1),
+                           .cues = g_array_new(false, false, sizeof(Cue))};
+  for (size_t i = 0; i < insert->n_instances; ++i) {
+    instance_use_plan(insert->instances[i], &schedule->plan);
+  }
+  for (uint32_t i = 0; i < plugin->n_total; ++i) {
+    if (schedule->lanes[i]) {
+      add_lane(sequencer, request, &plugin->ports[i]);
+    }
+  }
 }
 
 void
 sequencer_clear(Sequencer* sequencer)
 {
-  for (size_t i = 0; i < sequencer->n_smoothed; ++i) {
-    track_clear(&sequencer->smoothed[i].track);
+  for (size_t i = 0; i < sequencer->n_lanes; ++i) {
+    g_free(sequencer->lanes[i].owns_points ? sequencer->lanes[i].lane.points : NULL);
   }
-  free(sequencer->smoothed);
-  free(sequencer->stepped);
+  g_free(sequencer->lanes);
+  g_clear_pointer(&sequencer->cues, g_array_unref);
 }
 
-/// Sets the controls that are not smoothed, and returns the frame of the next step.
-static uint64_t
-send_steps(Sequencer* sequencer)
+/* A ramp that glides is sent as its value at the end of each step. One that does not has one value
+   for each block, as in a DAW. A trigger fires at each of its points. */
+static void
+add_cues(Sequencer* self, PlayedLane* played, uint32_t n_frames)
 {
-  const uint64_t now = sequencer->grid.frame;
-  uint64_t next = NEVER;
-  for (SteppedLane* lane = sequencer->stepped; lane < sequencer->stepped + sequencer->n_stepped;
-       ++lane) {
-    Cursor* const cursor = &lane->cursor;
-    const bool is_at_point = cursor->next_frame <= now;
-    cursor_seek(cursor, now);
+  Cursor* const cursor = &played->cursor;
+  const uint32_t step = played->ramp_step;
+  const int64_t start = self->frame + (int64_t)played->n_early;
+  for (int64_t at = MAX(start, 0); at < start + n_frames;) {
+    const uint64_t frame = (uint64_t)at;
+    const bool is_at_point = cursor->next_frame <= frame;
+    cursor_seek(cursor, frame);
 
-    // A trigger fires for one run at each point.
-    const bool is_released = lane->port->flags & PORT_TRIGGER && !is_at_point;
-    insert_set(sequencer->insert, lane->port->index,
-               is_released ? port_range(lane->port, cursor->rate).initial
-                           : cursor_value(cursor, now));
-    next = earlier(next, cursor->next_frame);
-  }
-  return next;
-}
-
-static uint64_t
-rests_until(const Sequencer* sequencer)
-{
-  uint64_t until = NEVER;
-  for (size_t i = 0; i < sequencer->n_smoothed; ++i) {
-    until = earlier(until, track_rests_until(&sequencer->smoothed[i].track));
-  }
-  return until;
-}
-
-/// Sets the controls for the next run, and returns its length.
-static uint32_t
-prepare_run(Sequencer* sequencer, uint32_t n_left)
-{
-  SliceGrid* const grid = &sequencer->grid;
-  const uint64_t now = grid->frame;
-  const uint32_t grain = sequencer->lengths.grain;
-  const uint64_t end = now + n_left;
-
-  // Runs end on the grain: after the next step, and before the next move.
-  const uint64_t next_step = round_up(earlier(send_steps(sequencer), end), grain);
-  const uint64_t next_move = earlier(rests_until(sequencer), end) / grain * grain;
-  const bool is_moving = grid->n_open || next_move <= now;
-
-  const uint32_t n_ahead = is_moving ? slice_next(grid, sequencer->lengths.slice, n_left) : 0;
-  for (size_t i = 0; n_ahead && i < sequencer->n_smoothed; ++i) {
-    SmoothedLane* const lane = &sequencer->smoothed[i];
-    if (track_rests_until(&lane->track) < now + n_ahead) {
-      insert_set(sequencer->insert, lane->port, track_advance(&lane->track, now + n_ahead));
+    const bool is_stepped = step && cursor_is_ramping(cursor);
+    const uint64_t next =
+      earlier(cursor->next_frame, is_stepped ? frame - frame % step + step : NEVER);
+    const float goal = cursor_value(cursor, is_stepped ? next : frame);
+    if (played->port->flags & PORT_TRIGGER ? is_at_point : goal != played->goal) {
+      g_array_append_vals(self->cues, &(Cue){(uint32_t)(at - start), played->port->index, goal}, 1);
     }
+    played->goal = goal;
+    at = (int64_t)earlier(next, INT64_MAX);
   }
+}
 
-  const uint64_t cut = earlier(next_step, is_moving ? end : next_move);
-  return slice_take(grid, (uint32_t)(cut - now), is_moving);
+static int
+compare_cues(const void* a, const void* b)
+{
+  const uint32_t first = ((const Cue*)a)->frame;
+  const uint32_t second = ((const Cue*)b)->frame;
+  return (first > second) - (first < second);
+}
+
+static Block
+next_block(Sequencer* self, uint32_t n_frames)
+{
+  g_array_set_size(self->cues, 0);
+  for (size_t i = 0; i < self->n_lanes; ++i) {
+    add_cues(self, &self->lanes[i], n_frames);
+  }
+  if (self->n_lanes > 1) {
+    g_array_sort(self->cues, compare_cues);
+  }
+  self->frame += n_frames;
+  return (Block){n_frames, (const Cue*)(void*)self->cues->data, self->cues->len,
+                 .slice = self->slice};
 }
 
 void
-sequencer_settle(const Sequencer* sequencer, uint64_t n_frames)
+sequencer_settle(Sequencer* sequencer, uint64_t n_frames)
 {
+  for (size_t i = 0; i < sequencer->n_lanes; ++i) {
+    n_frames = MAX(n_frames, sequencer->lanes[i].n_early);
+  }
+
   // The length is the same with any block, so that a plugin's own oscillators are too.
-  const RunLengths lengths = sequencer->lengths;
-  uint64_t n_left = round_up(round_up(n_frames, APPLY_DEFAULT_BLOCK), lengths.grain);
-  while (n_left) {
-    const uint32_t n = (uint32_t)((n_left - 1) % lengths.block) + 1;
-    insert_idle(sequencer->insert, n);
-    n_left -= n;
+  const Schedule* const schedule = sequencer->schedule;
+  sequencer->frame = -(int64_t)round_up(round_up(n_frames, APPLY_DEFAULT_BLOCK), schedule->grain);
+  while (sequencer->frame) {
+    const Block block =
+      next_block(sequencer, (uint32_t)((-sequencer->frame - 1) % schedule->block) + 1);
+    insert_idle(sequencer->insert, &block);
   }
 }
 
 void
 sequencer_run(Sequencer* sequencer, float* frames, const float* side_frames)
 {
-  const ChannelCounts channels = sequencer->insert->channels;
-  for (uint32_t done = 0; done < sequencer->lengths.block;) {
-    const uint64_t start = sequencer->grid.frame;
-    const uint32_t n = prepare_run(sequencer, sequencer->lengths.block - done);
-    timeline_send(&sequencer->timeline, start, n);
-    insert_run(sequencer->insert, frames + (size_t)done * channels.n_main,
-               side_frames + (size_t)done * channels.n_side, n);
-    done += n;
-  }
+  timeline_send(&sequencer->timeline, (uint64_t)sequencer->frame, sequencer->schedule->block);
+  const Block block = next_block(sequencer, sequencer->schedule->block);
+  insert_run(sequencer->insert, frames, side_frames, &block);
 }

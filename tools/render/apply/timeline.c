@@ -18,16 +18,18 @@ static const uint8_t pedals[] = {LV2_MIDI_CTL_SUSTAIN, LV2_MIDI_CTL_SOSTENUTO, L
 
 /// A song's tempo is in quarter notes, and LV2's is in the beats of the metre.
 static void
-send_position(Timeline* self, uint32_t offset, double speed)
+send_position(Timeline* self, const SongTempo* tempo, uint64_t frame, uint32_t offset, double speed)
 {
-  const SongTempo* const tempo = self->tempos;
-  const double beats_per_quarter = tempo->beat_unit / 4.0;
-  const double bar = floor(tempo->bars + 1e-9);
-  const TimePosition position = {.frame = frame_at(tempo->seconds, self->rate),
+  const double beats_per_minute = tempo->quarters_per_minute * tempo->beat_unit / 4.0;
+  const double elapsed = (double)(frame - frame_at(tempo->seconds, self->rate)) / self->rate;
+  const double beats = elapsed * beats_per_minute / 60.0;
+  const double bars = tempo->bars + beats / tempo->beats_per_bar;
+  const double bar = floor(bars + 1e-9);
+  const TimePosition position = {.frame = frame,
                                  .speed = speed,
-                                 .beats_per_minute = tempo->quarters_per_minute * beats_per_quarter,
-                                 .beat = tempo->beats,
-                                 .bar_beat = fmax(tempo->bars - bar, 0.0) * tempo->beats_per_bar,
+                                 .beats_per_minute = beats_per_minute,
+                                 .beat = tempo->beats + beats,
+                                 .bar_beat = fmax(bars - bar, 0.0) * tempo->beats_per_bar,
                                  .bar = (uint64_t)bar,
                                  .beats_per_bar = (uint32_t)tempo->beats_per_bar,
                                  .beat_unit = (uint32_t)tempo->beat_unit};
@@ -114,7 +116,8 @@ send_until(Timeline* self, uint64_t start, uint64_t end)
     }
 
     if (change <= event) {
-      send_position(self, (uint32_t)(change - start), 1.0);
+      send_position(self, self->tempos, change, (uint32_t)(change - start), 1.0);
+      self->tempo = self->tempos;
       ++self->tempos;
       --self->n_tempos;
     } else if (self->n_events) {
@@ -166,7 +169,7 @@ timeline_init(Timeline* self,
   self->release_frame = frame_at(song->seconds, self->rate);
   if (self->n_tempos) {
     self->tempo_port = tempo_port;
-    send_position(self, 0, 0.0);
+    send_position(self, self->tempos, frame_at(self->tempos->seconds, self->rate), 0, 0.0);
     set_tempo_port(self);
   }
 }
@@ -174,7 +177,13 @@ timeline_init(Timeline* self,
 void
 timeline_send(Timeline* self, uint64_t start, uint32_t n_frames)
 {
-  // A control has one value for the whole run: the tempo of its first frame.
+  // JUCE's plugins, whose controls are all parameters, forget the transport at each run.
+  const Plugin* const plugin = self->insert->instances[0]->plugin;
+  if (self->tempo && plugin->n_total > plugin->n_ports) {
+    send_position(self, self->tempo, start, 0, 1.0);
+  }
+
+  // A control has one value for the whole block: the tempo of its first frame.
   send_until(self, start, start + 1);
   set_tempo_port(self);
   send_until(self, start, start + n_frames);

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: ISC
 
-// Sends an insert the MIDI events and the changes of transport that fall in each run.
+// Sends an insert the MIDI events and the changes of transport that fall in each block.
 
 #ifndef DEZIP_RENDER_APPLY_TIMELINE_H
 #define DEZIP_RENDER_APPLY_TIMELINE_H
@@ -20,6 +20,7 @@ typedef struct {
   size_t n_events;
   const SongTempo* tempos;
   size_t n_tempos;
+  const SongTempo* tempo;    ///< The one in force, or NULL before the transport rolls
   SongTempo steady;          ///< The one tempo, if there is no song
   const Port* tempo_port;    ///< A control that is to follow the tempo, or NULL
   double beats_per_minute;   ///< As last sent
@@ -46,7 +47,7 @@ timeline_init(Timeline* self,
               double bpm,
               const Port* tempo_port);
 
-/** Prepares the run of `n_frames` from the frame `start`. The transport rolls from frame 0.
+/** Prepares the block of `n_frames` from the frame `start`. The transport rolls from frame 0.
 
     Notes and pedals that are still down at the song's end are released on that frame. */
 void
