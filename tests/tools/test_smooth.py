@@ -1,5 +1,6 @@
 """dezip smooth: its rows, each of its options, and CV."""
 import math
+import re
 
 import wav
 from command import RATE, CommandTest, clamp, parse_csv, smoothstep
@@ -204,6 +205,31 @@ class OneLane(CommandTest):
     def test_a_setting_for_no_lane(self):
         self.refuses(["smooth", self.write("in.csv", self.LANES), "--time", "y=1s"],
                      "--time: there is no lane 'y', only x, Yaw (°)")
+
+
+class Apply(CommandTest):
+    def test_a_setting_for_one_lane_by_its_heading_or_symbol(self):
+        for lane in ("gain", "value"):
+            out, = self.apply([[1] * 24000], f"--mode={lane}=linear", f"--time={lane}=0.2s",
+                              lanes="0,-20\n0.1,0\n")
+            self.assertAlmostEqual(20 * math.log10(out[9600]), -10, delta=0.1)
+        self.refuses(["apply", "in.wav", "x.wav", "-alanes.csv", "-tpan=1"], "no lane 'pan'")
+
+    def test_no_lag(self):
+        out, = self.apply([[1] * 24000], "--no-lag", "-msmoothstep", "-t0.2s",
+                          lanes="0,-20\n0.25,0\n0.5,0\n")
+        self.assert_close([20 * math.log10(out[i]) for i in range(0, 24000, 1200)],
+                          (20 * smoothstep((i / 40 - 0.15) / 0.2) - 20 for i in range(20)), 0.05)
+
+    def test_the_first_example_fades(self):
+        self.write("in.wav", wav.encode([[1] * 4 * RATE], RATE))
+        self.write("fade.csv", "0,-60\n4,0\n")
+        for text in (self.dezip("--help").decode(), self.dezip("apply", "--help").decode()):
+            self.dezip(*re.search(r"dezip (apply .*fade\.csv[^#\n]*)", text)[1].split())
+            out, = self.read("out.wav").channels
+            for second in (1, 2, 3):
+                self.assertAlmostEqual(20 * math.log10(out[RATE * second]), 15 * second - 60,
+                                       delta=0.2)
 
 
 class Presets(CommandTest):

@@ -35,7 +35,7 @@ find_kernel(Kernel* kernel, const Smoothing* smoothing)
   *kernel = (Kernel){.bin_seconds = seconds / BINS_PER_STEP};
 
   DezipSmoother step;
-  dezip_init(&step, (DezipSettings){.mode = (DezipMode)smoothing->mode, .time = seconds});
+  dezip_init(&step, (DezipSettings){.mode = smoothing->mode, .time = seconds});
   dezip_reset(&step, 0.0);
   dezip_set_goal(&step, 1.0);
   for (; dezip_is_moving(&step) && kernel->n_bins < MAX_BINS; ++kernel->n_bins) {

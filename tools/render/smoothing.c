@@ -25,7 +25,7 @@ const ModeTraits mode_traits[N_MODES] = {
 DezipSettings
 smoothing_settings(const Smoothing* smoothing)
 {
-  return (DezipSettings){.mode = (DezipMode)smoothing->mode,
+  return (DezipSettings){.mode = smoothing->mode,
                          .scale = smoothing->scale,
                          .time = smoothing->enabled ? smoothing->time_ms / 1000.0 : 0.0,
                          .range = smoothing->range,
@@ -42,10 +42,10 @@ smoothing_configure(const Smoothing* smoothing, Instance* instance)
     const char* symbol;
     double value;
   } controls[] = {
-    {"mode", (double)smoothing->mode}, {"time", smoothing->time_ms},
-    {"range", smoothing->range},       {"enabled", smoothing->enabled},
-    {"split", smoothing->split},       {"fall_time", smoothing->fall_time_ms},
-    {"minimum", smoothing->minimum},   {"maximum", smoothing->maximum},
+    {"mode", smoothing->mode},       {"time", smoothing->time_ms},
+    {"range", smoothing->range},     {"enabled", smoothing->enabled},
+    {"split", smoothing->split},     {"fall_time", smoothing->fall_time_ms},
+    {"minimum", smoothing->minimum}, {"maximum", smoothing->maximum},
     {"scale", smoothing->scale},
   };
 

@@ -41,7 +41,7 @@ typedef enum {
 } Alignment;
 
 typedef struct {
-  float mode;
+  DezipMode mode;
   DezipScale scale;
   Alignment alignment;
   double time_ms;
@@ -57,7 +57,7 @@ typedef struct {
 static inline const ModeTraits*
 smoothing_traits(const Smoothing* smoothing)
 {
-  return &mode_traits[(int)smoothing->mode];
+  return &mode_traits[smoothing->mode];
 }
 
 static inline bool
@@ -154,15 +154,12 @@ setting_applies(const Setting* setting, const char* heading, const char* symbol)
 bool
 smoothing_find_mode(const char* name, DezipMode* mode);
 
-// These three go when apply.c and migrate.c no longer call them.
+// These two go when migrate.c no longer calls them.
 
 bool
 smoothing_find_choice(const Plugin* plugin, const char* symbol, const char* name, float* value);
 
 char*
 smoothing_choice_name(const Plugin* plugin, const char* symbol, float value);
-
-bool
-smoothing_find_scale(SmoothingOptions* options, const Plugin* plugin);
 
 #endif

@@ -136,7 +136,7 @@ smoothing_for_lane(const SmoothingOptions* options,
 {
   const char* const names[] = {heading, symbol};
   return (Smoothing){
-    .mode = (float)value_for(options, names, symbols[OPTION_MODE], (double)base.mode),
+    .mode = (DezipMode)value_for(options, names, symbols[OPTION_MODE], base.mode),
     .scale = (DezipScale)value_for(options, names, symbols[OPTION_SCALE], base.scale),
     .alignment = (Alignment)value_for(options, names, symbols[OPTION_ALIGN], base.alignment),
     .time_ms = value_for(options, names, symbols[OPTION_TIME], base.time_ms),
@@ -402,10 +402,4 @@ char*
 smoothing_choice_name(const Plugin* plugin, const char* symbol, float value)
 {
   return plugin && symbol ? g_strdup(mode_traits[(int)value].name) : NULL;
-}
-
-bool
-smoothing_find_scale(SmoothingOptions* options, const Plugin* plugin)
-{
-  return options && plugin;
 }

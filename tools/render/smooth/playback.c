@@ -129,11 +129,11 @@ add_tracks(Playback* self, Lane* lane)
             (!setup.n_resets || !no_lag_is_wanted(&smoothing) ||
              report_error("for '%.80s', --no-lag does not go with --reset", lane->name));
   for (size_t i = 0; ok && i < self->n_modes; ++i) {
-    smoothing.mode = self->n_modes > 1 ? (float)options->modes[i] : smoothing.mode;
+    smoothing.mode = self->n_modes > 1 ? options->modes[i] : smoothing.mode;
 
     // Among other modes, slew is shown by its shape.
     Smoothing checked = smoothing;
-    checked.mode = self->n_modes > 1 ? (float)DEZIP_LINEAR : smoothing.mode;
+    checked.mode = self->n_modes > 1 ? DEZIP_LINEAR : smoothing.mode;
     ok = smoothing_check(&checked, lane->name) &&
          (smoothing.no_lag || check_speed(lane, &smoothing, file)) &&
          track_init(&self->tracks[self->n_tracks++], lane, &smoothing, setup);

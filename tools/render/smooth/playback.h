@@ -6,7 +6,7 @@
 #define DEZIP_RENDER_SMOOTH_PLAYBACK_H
 
 #include "render/smooth/request.h"
-#include "render/track.h"
+#include "render/smooth/track.h"
 #include "support/progress.h"
 
 #include <glib.h>

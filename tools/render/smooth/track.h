@@ -2,8 +2,8 @@
 
 // A lane on its way through an instance of dezip's control or cv plugin.
 
-#ifndef DEZIP_RENDER_TRACK_H
-#define DEZIP_RENDER_TRACK_H
+#ifndef DEZIP_RENDER_SMOOTH_TRACK_H
+#define DEZIP_RENDER_SMOOTH_TRACK_H
 
 #include "host/instance.h"
 #include "render/cursor.h"

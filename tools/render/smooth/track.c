@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: ISC
 
-#include "render/track.h"
+#include "render/smooth/track.h"
 
 #include "render/align.h"
 #include "render/no_lag.h"
@@ -87,7 +87,7 @@ track_init(Track* track, const Lane* lane, const Smoothing* smoothing, TrackSetu
 
   track->goals = track->cursor;
   Smoothing played = *smoothing;
-  if (no_lag_is_wanted(smoothing) && setup.file) {
+  if (no_lag_is_wanted(smoothing)) {
     track->own_lane = g_new(Lane, 1);
     *track->own_lane = no_lag_smooth(lane, &played, setup.file, setup.frame_rate);
     track->goals = cursor_begin(track->own_lane, &played, setup.rate);
@@ -132,39 +132,33 @@ track_rests_until(const Track* track)
   return until == NEVER ? NEVER : until - track->n_early;
 }
 
-/// A ramp's goal is its value at the end of each step, or at `last_goal` if that comes sooner.
-static void
-advance(Track* track, uint64_t end, uint64_t last_goal)
+float
+track_advance(Track* track, uint64_t end)
 {
   Cursor* const cursor = &track->goals;
   const uint32_t step = track->setup.ramp_step;
+  end += track->n_early;
   while (track->frame < end) {
     cursor_seek(cursor, track->frame);
 
+    // A ramp's goal is its value at the end of the step.
     uint64_t goal_frame = cursor->next_frame;
     if (cursor_is_ramping(cursor)) {
-      goal_frame =
-        earlier(earlier(goal_frame, last_goal), track->frame - track->frame % step + step);
+      goal_frame = earlier(earlier(goal_frame, end), track->frame - track->frame % step + step);
     }
     *track->in = cursor_value(cursor, goal_frame);
 
     const uint64_t stop = earlier(goal_frame, prepare_reset(track));
     run_to(track, earlier(earlier(stop, end), track->frame + INT32_MAX), *track->in);
   }
-}
-
-float
-track_advance(Track* track, uint64_t end)
-{
-  advance(track, end + track->n_early, NEVER);
   return *track->out;
 }
 
 float
 track_sample(Track* track, uint64_t frame)
 {
+  track_advance(track, frame);
   frame += track->n_early;
-  advance(track, frame, frame);
   cursor_seek(&track->goals, frame);
   *track->in = cursor_value(&track->goals, frame);
   prepare_reset(track);
