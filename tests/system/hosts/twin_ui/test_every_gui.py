@@ -43,9 +43,10 @@ def examine(desktop, uri, toolkits):
     outcome = try_gui(desktop, PREFIX + uri, toolkits[0])
     if outcome == OPENS:
         return outcome
-    print(uri, outcome, desktop.spawned[-1].returncode, desktop.spawned[-1].output()[-400:], flush=True)
+    said = desktop.spawned[-1].output()[-400:]
     if try_gui(desktop, uri, toolkits[0]) == outcome:
         return f"{outcome}, like the original"
+    print(f"{uri}: {said}")
     return f"{FAULT}: {outcome}"
 
 
@@ -60,7 +61,7 @@ class SweepTest(unittest.TestCase):
         outcomes = defaultdict(list)
         for bundle in sorted(INSTALLED.glob("*.lv2")):
             for uri in desktop.install(bundle):
-                if os.environ.get("DEZIP_SWEEP", "") in uri and (toolkits := desktop.toolkits(uri)):
+                if toolkits := desktop.toolkits(uri):
                     outcomes[examine(desktop, uri, toolkits), toolkits[0]].append(uri)
                     desktop.install(bundle)
 

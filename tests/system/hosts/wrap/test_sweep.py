@@ -189,5 +189,7 @@ class Targets(unittest.TestCase):
     def test_check_hears_controls(self):
         rows = self.some_of("check")
         unheard, judged = (sum(row[key] for row in rows) for key in ("unheard", "judged"))
-        print(f"\nunheard by check: {unheard} of {judged} controls ({unheard / judged:.1%})")
+        mean = statistics.mean(row["unheard"] / row["judged"] for row in rows if row["judged"])
+        print(f"\nunheard by check: {unheard} of {judged} controls ({unheard / judged:.1%}),"
+              f" and {mean:.1%} in the mean plugin")
         self.assertLess(unheard, judged)

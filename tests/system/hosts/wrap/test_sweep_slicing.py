@@ -27,8 +27,9 @@ COMPARISONS = {
     "with a time of 0": (["move"], ["move", "jump"]),
 }
 
-NOT_CARRIED = re.compile(r"plugin (name=|ui=|port=dezip_|optionalFeature=\S*BlockLength"
-                         r"|extensionData=(?!http://lv2plug.in/ns/ext/(options|state|worker)#))")
+# A twin says nothing of the URIs of features, and one with parameters has a prototype.
+NOT_CARRIED = re.compile(r"plugin (name=|ui=|port=dezip_|type=\S*#PluginBase|\w+Feature=\S* "
+                         r"|extensionData=(\S* |(?!\S*/ns/ext/(options|state|worker)#)))")
 
 FAULT = "FAULT"
 MAX_RERUNS = 10  # A plugin with threads of its own may differ only now and then
@@ -36,7 +37,8 @@ MAX_NAMED = 8  # A larger group is only counted
 
 
 def compare_descriptions(home, uri):
-    facts = home.describe(uri) ^ home.describe(PREFIX + uri)
+    copied = {re.sub(r"urn:dezip:wrap-part:\w+:", "", fact) for fact in home.describe(PREFIX + uri)}
+    facts = home.describe(uri) ^ copied
     changed = sorted(fact for fact in facts if not NOT_CARRIED.match(fact))
     return f"{FAULT}: {changed[:3]}" if changed else "the same"
 

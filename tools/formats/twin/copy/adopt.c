@@ -94,13 +94,23 @@ adopt(Graph* graph, const SordNode* from, const SordNode* to)
   filter(graph, to, LV2_CORE__extensionData, is_forwarded);
 }
 
-/// Some plugins repeat what LV2 says of its units, which hosts do know by their URIs.
+/// Hosts know these by their URIs. Some plugins repeat what LV2 says of them, or add to its prefix.
+static bool
+is_standard_unit(const char* uri)
+{
+  static const char* const units[] = {
+    "bar", "beat", "bpm", "cent", "cm", "coef",          "db",       "degree", "frame",
+    "hz",  "inch", "khz", "km",   "m",  "mhz",           "midiNote", "mile",   "min",
+    "mm",  "ms",   "oct", "pc",   "s",  "semitone12TET", NULL};
+  return g_str_has_prefix(uri, LV2_UNITS_PREFIX) &&
+         g_strv_contains(units, uri + strlen(LV2_UNITS_PREFIX));
+}
+
 static bool
 is_part(Graph* graph, const SordNode* node)
 {
   return sord_node_get_type(node) == SORD_URI && !is_twins_uri(node_text(node)) &&
-         !g_str_has_prefix(node_text(node), LV2_UNITS_PREFIX) &&
-         sord_ask(graph->model, node, NULL, NULL, NULL) &&
+         !is_standard_unit(node_text(node)) && sord_ask(graph->model, node, NULL, NULL, NULL) &&
          !graph_has(graph, node, RDF_TYPE, LV2_CORE__Plugin);
 }
 

@@ -62,7 +62,7 @@ answer_band(FILE* out, char** words)
     samples[i] *= analyser->window[i];
   }
 
-  g_autofree kiss_fft_cpx* bins = g_new(kiss_fft_cpx, (size_t)n_frames / 2 + 1);
+  kiss_fft_cpx* const bins = g_new(kiss_fft_cpx, (size_t)n_frames / 2 + 1);
   kiss_fftr(analyser->fft, samples, bins);
 
   double outside = 0.0;
@@ -75,4 +75,5 @@ answer_band(FILE* out, char** words)
     outside += hz < low_hz || hz > high_hz ? re * re + im * im : 0.0;
   }
   fprintf(out, isfinite(total) ? "[%g, %g]\n" : "[NaN, NaN]\n", outside, total);
+  g_free(bins);
 }

@@ -153,7 +153,7 @@ answer_play(FILE* out, const Plugin* plugin, char** words)
   for (uint32_t n_left = count_in(words[2]); n_left; --n_left) {
     g_ptr_array_add(events, read_words());
   }
-  g_autofree float* signal = read_floats(n_frames + N_SKEW_FRAMES);
+  float* const signal = read_floats(n_frames + N_SKEW_FRAMES);
 
   srand(1); // NOLINT(cert-msc32-c,cert-msc51-cpp): for plugins that draw on it
   srand48(1);
@@ -165,7 +165,7 @@ answer_play(FILE* out, const Plugin* plugin, char** words)
 
   g_autoptr(GPtrArray) inputs = audio_buffers(instance, true);
   g_autoptr(GPtrArray) outputs = audio_buffers(instance, false);
-  g_autofree float* samples = g_new(float, outputs->len* n_frames);
+  float* const samples = g_new(float, n_frames * outputs->len);
   const bool soils_stack = getenv("METER_SOILS_STACK");
   size_t next = 0;
   for (size_t frame = 0; frame < n_frames; frame += block) {
@@ -191,4 +191,6 @@ answer_play(FILE* out, const Plugin* plugin, char** words)
   fprintf(out, "], \"n_outputs\": %u}\n", outputs->len);
   fwrite(samples, sizeof(float), outputs->len * n_frames, out);
   release(instance);
+  g_free(samples);
+  g_free(signal);
 }
