@@ -20,6 +20,7 @@ sys.path.append(str(HERE.parent))
 IS_FULL = os.environ.get("DEZIP_FULL") == "1"
 FILTER = os.environ.get("DEZIP_SWEEP", "")
 SAMPLE_STEP = 50
+ALWAYS_SAMPLED = ("urn:ardour:a-delay",)  # Smoothing makes one of its controls worse
 
 PATIENT = ("--timeout", "300")  # A busy machine must not make a plugin look hung
 
@@ -52,7 +53,8 @@ def plugins_in(packages, step=1 if IS_FULL else SAMPLE_STEP):
     for package in packages:
         found = list(plugins_of(package))
         assert found, f"{package} has no plugins"
-        plugins += found if FILTER else found[::step]
+        plugins += [plugin for i, plugin in enumerate(found)
+                    if FILTER or i % step == 0 or plugin[1] in ALWAYS_SAMPLED]
     return [(bundle, uri) for bundle, uri in plugins
             if any(text in uri for text in FILTER.split(","))]
 
