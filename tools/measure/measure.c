@@ -92,7 +92,9 @@ static size_t
 batch_init(Scheduler* self, Batch* batch, Measurement* measurement)
 {
   const Plugin* const plugin = measurement->subject.plugin;
-  measurement->subject.conditions = self->options->conditions;
+  const Conditions asked = self->options->conditions;
+  measurement->subject.conditions =
+    (Conditions){asked.rate, asked.block ? asked.block : usual_block(asked.rate)};
   measurement->subject.values = shared_new(plugin->n_total * sizeof(float));
   measurement->survey = shared_new(sizeof(Survey));
   measurement->findings = shared_new(plugin->n_total * sizeof(Finding));

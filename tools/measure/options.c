@@ -29,7 +29,7 @@ read_option(void* state, const Args* args)
 MeasureOptions
 measure_defaults(void)
 {
-  return (MeasureOptions){{ZIPPER_RATE, ZIPPER_BLOCK}, .timeout = 10.0};
+  return (MeasureOptions){{ZIPPER_RATE, 0}, .timeout = 10.0};
 }
 
 void

@@ -173,7 +173,7 @@ check_all(const CheckRequest* request)
   if (ok) {
     measure_plugins(list, count, &request->measuring, print_result, &check);
     if (!request->is_json) {
-      print_legend(request->measuring.conditions);
+      print_legend(list->subject.conditions);
     }
     ok = (!fflush(stdout) && !ferror(stdout)) ||
          report_error("cannot write to standard output: %s", strerror(errno));

@@ -179,7 +179,7 @@ one_step(const Trial* trial, Signal signal)
 
   Take take = {.signal = signal,
                .n_frames = subject_frames(subject, 0.26),
-               .block = ZIPPER_BLOCK,
+               .block = usual_block(subject->conditions.rate),
                .move = move_hold(port, from)};
   move_add_step(&take.move, subject_frames(subject, 0.17), to);
   return take;
@@ -191,7 +191,7 @@ bool
 harm_depends_on_runs(const Trial* trial, Signal signal)
 {
   const uint32_t length = run_rule_round(trial->rule, SHORT_RUN);
-  if (trial->rule.is_whole || length > ZIPPER_BLOCK / 4) {
+  if (trial->rule.is_whole || length > usual_block(trial->subject->conditions.rate) / 4) {
     return false;
   }
 
@@ -219,7 +219,7 @@ harm_ignores_times(const Trial* trial)
   Take take = one_step(trial, SIGNAL_MIXTURE);
   take.stamp = 1;
   g_autofree Sound* early = play(trial, take, 0);
-  take.stamp = ZIPPER_BLOCK / 2;
+  take.stamp = take.block / 2;
   g_autofree Sound* late = play(trial, take, 0);
   take.move.n_points = 1;
   g_autofree Sound* still = play(trial, take, 0);

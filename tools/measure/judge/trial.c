@@ -8,10 +8,6 @@
 #include <math.h>
 #include <string.h>
 
-enum {
-  SHORT_BLOCK = 256,
-};
-
 static size_t
 fast_size(double seconds, double rate)
 {
@@ -58,8 +54,9 @@ trial_value(const Trial* trial, double position)
 uint32_t
 trial_short_block(const Trial* trial)
 {
-  const bool may_be_short = !trial->rule.is_whole && trial->rule.shortest <= SHORT_BLOCK;
-  return may_be_short ? SHORT_BLOCK : trial->subject->conditions.block;
+  const uint32_t block = usual_block(trial->subject->conditions.rate) / 4;
+  return !trial->rule.is_whole && trial->rule.shortest <= block ? block
+                                                                : trial->subject->conditions.block;
 }
 
 ControlPlan

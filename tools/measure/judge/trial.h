@@ -45,7 +45,7 @@ trial_play(const Trial* trial, Take take);
 float
 trial_value(const Trial* trial, double position);
 
-/// Returns a short block for a take, unless the plugin needs the subject's own.
+/// Returns a block of about 5 ms for a take, unless the plugin needs the subject's own.
 uint32_t
 trial_short_block(const Trial* trial);
 

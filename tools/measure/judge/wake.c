@@ -61,7 +61,7 @@ hear_step(const Trial* trial)
   find_ends(trial, ends);
   const uint32_t block = trial->subject->conditions.block;
   Move step = move_hold(trial->port, ends[0]);
-  move_add_step(&step, SIGNAL_NOTE_FRAME / block * block + block, ends[1]);
+  move_add_step(&step, signal_note_frame(trial->subject->conditions.rate) / block * block + block, ends[1]);
   return compare(trial, move_hold(trial->port, ends[0]), step);
 }
 

@@ -143,7 +143,7 @@ move_value(const Move* move, const Subject* subject, uint32_t frame)
   if (!move->n_points) {
     // It rests until the notes have begun, or one that acts only on new notes would seem heard.
     const double phase = 2.0 * G_PI * ZIPPER_SWEEP_HZ * frame / subject->conditions.rate;
-    const double offset = frame > SIGNAL_NOTE_FRAME ? 0.5 * sin(phase) : 0.0;
+    const double offset = frame > signal_note_frame(subject->conditions.rate) ? 0.5 * sin(phase) : 0.0;
     return position_value(subject, move->port, move->centre + offset * move->depth);
   }
 

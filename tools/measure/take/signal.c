@@ -3,6 +3,7 @@
 #include "measure/take/signal.h"
 
 #include "host/events.h"
+#include "measure/take/subject.h"
 
 #include <glib.h>
 #include <lv2/midi/midi.h>
@@ -19,6 +20,12 @@ enum {
 
 /// A tone fades in, or the click of its onset would ring on in reverbs and raise their floor.
 static const double fade_seconds = 0.08;
+
+uint32_t
+signal_note_frame(double rate)
+{
+  return usual_block(rate);
+}
 
 static uint32_t
 odd_period(double rate, double hz)
@@ -128,10 +135,11 @@ send_at(Instance* instance, uint32_t start, uint32_t frame, uint8_t status, uint
 void
 signal_send_notes(Signal signal, Instance* instance, uint32_t start, uint32_t n_frames)
 {
+  const uint32_t note_frame = signal_note_frame((double)instance->features.rate);
   const bool is_chord = signal == SIGNAL_NOISE || signal == SIGNAL_LOUD_NOISE;
-  send_at(instance, start, SIGNAL_NOTE_FRAME, LV2_MIDI_MSG_NOTE_ON, NOTE);
+  send_at(instance, start, note_frame, LV2_MIDI_MSG_NOTE_ON, NOTE);
   for (uint8_t note = 36; is_chord && note <= 60; note += 12) {
-    send_at(instance, start, SIGNAL_NOTE_FRAME, LV2_MIDI_MSG_NOTE_ON, note);
+    send_at(instance, start, note_frame, LV2_MIDI_MSG_NOTE_ON, note);
   }
   if (signal == SIGNAL_MIXTURE) {
     send_at(instance, start, n_frames / 4 * 3, LV2_MIDI_MSG_NOTE_OFF, NOTE);

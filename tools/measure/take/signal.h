@@ -10,11 +10,6 @@
 
 #include <stdint.h>
 
-enum {
-  SIGNAL_NOTE_FRAME =
-    ZIPPER_BLOCK, ///< Some instruments load in the first block, and drop its notes
-};
-
 typedef enum {
   SIGNAL_TONE,    ///< The zipper figure's, of 1 kHz; or one high note, as for the next four
   SIGNAL_MIDDLE,  ///< A tone whose harmonics can count as signal, and so may be distorted
@@ -25,6 +20,10 @@ typedef enum {
   SIGNAL_NOISE,   ///< White, with peaks of 0.25; or a chord
   SIGNAL_LOUD_NOISE,
 } Signal;
+
+/// Returns when the notes start. Some instruments load in their first block, and drop its notes.
+uint32_t
+signal_note_frame(double rate);
 
 /// Returns what counts as signal in an effect's answer to one of the first five.
 ZipperMask

@@ -30,6 +30,16 @@ plugin_count_outputs(const Plugin* plugin)
   return count;
 }
 
+uint32_t
+usual_block(double rate)
+{
+  uint32_t block = ZIPPER_BLOCK;
+  while (block > 0.03 * rate) {
+    block /= 2;
+  }
+  return block;
+}
+
 RunLimits
 plugin_run_limits(const Plugin* plugin, Conditions conditions)
 {
@@ -52,8 +62,8 @@ subject_instantiate(const Subject* subject, uint32_t block)
 uint32_t
 subject_frames(const Subject* subject, double seconds)
 {
-  const double n_blocks = round(seconds * subject->conditions.rate / ZIPPER_BLOCK);
-  return ZIPPER_BLOCK * (uint32_t)fmax(n_blocks, 1.0);
+  const double rate = subject->conditions.rate;
+  return usual_block(rate) * (uint32_t)fmax(round(seconds * rate / usual_block(rate)), 1.0);
 }
 
 float*

@@ -14,7 +14,7 @@
 
 typedef struct {
   double rate;
-  uint32_t block; ///< Frames between the host's values
+  uint32_t block; ///< Frames between the host's values; in MeasureOptions, 0 for the usual block
 } Conditions;
 
 /// The values between which a control is automated.
@@ -38,6 +38,10 @@ plugin_takes_audio(const Plugin* plugin);
 uint32_t
 plugin_count_outputs(const Plugin* plugin);
 
+/// Returns 1024 frames, or at a low rate the power of two that lasts about as long.
+uint32_t
+usual_block(double rate);
+
 /// Returns what a host promises a plugin whose blocks have at most `block` frames.
 RunLimits
 plugin_run_limits(const Plugin* plugin, Conditions conditions);
@@ -46,7 +50,7 @@ plugin_run_limits(const Plugin* plugin, Conditions conditions);
 Instance*
 subject_instantiate(const Subject* subject, uint32_t block);
 
-/// Returns the whole number of blocks of 1024 frames that is nearest to a time, in frames.
+/// Returns the whole number of usual blocks that is nearest to a time, in frames.
 uint32_t
 subject_frames(const Subject* subject, double seconds);
 
