@@ -8,7 +8,6 @@
 #include "commands/migrate/summary.h"
 #include "formats/ardour/sharing.h"
 #include "formats/ardour/snapshot.h"
-#include "host/host.h"
 #include "render/smoothing.h"
 #include "support/args.h"
 #include "support/output.h"
@@ -153,38 +152,21 @@ migrate(const MigrateRequest* request, Project* project, Summary* summary)
                         snapshot_write(writes ? project : NULL, path, summary->parted));
 }
 
-/// Returns the label of the mode that was typed, to be freed, or NULL after reporting the choices.
-static char*
-find_mode(const char* typed, int* mode)
-{
-  LilvWorld* const world = host_load_own();
-  const LilvPlugin* const found = world ? host_find_plugin(world, CONTROL_URI) : NULL;
-  Plugin* const plugin = found ? plugin_new(world, found) : NULL;
-  float value = 0.0F;
-  char* const name = plugin && smoothing_find_choice(plugin, "mode", typed, &value)
-                       ? smoothing_choice_name(plugin, "mode", value)
-                       : NULL;
-  *mode = (int)value;
-  plugin_free(plugin);
-  lilv_world_free(world);
-  return name;
-}
-
 static int
 run(MigrateRequest* request)
 {
   MigrationOptions* const migration = &request->migration;
-  g_autofree char* mode_name = request->mode ? find_mode(request->mode, &migration->mode) : NULL;
-  if (request->mode && !mode_name) {
+  DezipMode mode = DEZIP_TRACE;
+  if (request->mode && !smoothing_find_mode(request->mode, &mode)) {
     return EXIT_USAGE;
   }
-  migration->mode_name = mode_name;
+  migration->mode = (int)mode;
+  migration->mode_name = request->mode ? mode_traits[mode].name : NULL;
 
-  g_autofree char* ending = g_strconcat("-",
-                                        migration->goes_back ? "originals"
-                                        : mode_name          ? mode_name
-                                                             : "dezip",
-                                        SNAPSHOT_EXTENSION, NULL);
+  const char* const suffix = migration->goes_back ? "originals"
+                             : request->mode      ? migration->mode_name
+                                                  : "dezip";
+  g_autofree char* ending = g_strconcat("-", suffix, SNAPSHOT_EXTENSION, NULL);
   g_autofree char* path = snapshot_companion(request->input, ending);
   Summary summary = {migration, request->input, .output = request->output ? request->output : path};
   Project project;

@@ -99,7 +99,7 @@ class Migrate(unittest.TestCase):
         self.assertEqual(notes(right), [60, 0, 72, 0])
 
         self.assertIn("dezip_time", new.read_text())
-        self.home.dezip("unwrap", AMP, EQUALISER)
+        self.home.dezip("unwrap", "--force", AMP, EQUALISER)
         back = self.migrate(new, "back", "--back")
         self.assertNotIn("dezip", back.read_text().replace(str(self.home.root), ""))
         ardour.add_note(*self.place, old, 1, 48)
