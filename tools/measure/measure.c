@@ -21,7 +21,7 @@
    measured, and half as many switches. Their number comes from no clock, so that a plan is the same
    on every machine. */
 enum {
-  SAMPLE_TIMES_PORTS = 4096,
+  SAMPLE_TIMES_PORTS = 2048,
   LEAST_SAMPLE = 16,
 };
 

@@ -23,6 +23,7 @@
 enum {
   N_EXACT_STATES = 2,
   N_SETTLING_BLOCKS = 8, ///< These are whole, since a plugin's own fade-in may count runs
+  N_LONG_SETTLING_BLOCKS = 200,
   MAX_CUT_BLOCKS = 32,
   MIN_CUT_BLOCKS = 4,
   PORTS_PER_FRAME = 32, ///< A plugin with more gets fewer blocks of runs of one frame
@@ -35,15 +36,16 @@ typedef struct {
   Survey* survey;
   const Subject* subject;
   size_t n_states;
+  uint32_t n_settling; ///< Blocks
   float* changes[SURVEY_N_STATES];
   Sound* whole[SURVEY_N_STATES];
   Sound* again[SURVEY_N_STATES]; ///< A second take in whole blocks, once it has been needed
 } Surveyor;
 
 static uint32_t
-count_blocks(size_t state)
+count_blocks(const Surveyor* self, size_t state)
 {
-  return N_SETTLING_BLOCKS + (state < N_EXACT_STATES ? MAX_CUT_BLOCKS : MAX_CUT_BLOCKS / 4);
+  return self->n_settling + (state < N_EXACT_STATES ? MAX_CUT_BLOCKS : MAX_CUT_BLOCKS / 4);
 }
 
 static Sound*
@@ -52,7 +54,7 @@ play(const Surveyor* self, size_t state, Cuts cuts)
   return take_play(&(Take){.subject = self->subject,
                            .changes = self->changes[state],
                            .signal = state < N_EXACT_STATES ? SIGNAL_NOISE : SIGNAL_LOUD_NOISE,
-                           .n_frames = count_blocks(state) * ZIPPER_BLOCK,
+                           .n_frames = count_blocks(self, state) * ZIPPER_BLOCK,
                            .block = ZIPPER_BLOCK,
                            .cuts = cuts});
 }
@@ -68,10 +70,10 @@ play_again(Surveyor* self, size_t state)
 static bool
 keeps_sound(Surveyor* self, size_t state, uint32_t length, Pattern pattern)
 {
-  const uint32_t n_blocks = count_blocks(state);
+  const uint32_t n_blocks = count_blocks(self, state);
   const uint32_t affordable =
     MAX_CUT_BLOCKS * PORTS_PER_FRAME * length / MAX(self->subject->plugin->n_ports, 1);
-  const uint32_t n_cut = CLAMP(affordable, MIN_CUT_BLOCKS, n_blocks - N_SETTLING_BLOCKS);
+  const uint32_t n_cut = CLAMP(affordable, MIN_CUT_BLOCKS, n_blocks - self->n_settling);
   const Sound* const whole = self->whole[state];
   g_autofree Sound* cut =
     play(self, state, (Cuts){length, pattern, (n_blocks - n_cut) * ZIPPER_BLOCK});
@@ -120,12 +122,37 @@ tolerates_every_shift(Surveyor* self, uint32_t power)
   return true;
 }
 
+/** A plugin with one pole for each run may take seconds to fade in, and short runs only hasten
+   that.
+
+    Even the longest of them do, which tells it from harm that a later take might miss by luck. */
+static bool
+tolerates_once_settled(Surveyor* self, uint32_t power)
+{
+  Attempt* const attempt = &self->survey->long_settling;
+  bool ok = *attempt != ATTEMPT_FAILED && !tolerates(self, SURVEY_N_LENGTHS - 2, PATTERN_EVEN);
+  *attempt = ATTEMPT_FAILED;
+  for (size_t state = 0; ok && state < self->n_states; ++state) {
+    if (self->survey->states[state] == ATTEMPT_PASSED) {
+      Surveyor settled = {self->survey, self->subject, .n_settling = N_LONG_SETTLING_BLOCKS};
+      settled.changes[state] = self->changes[state];
+      settled.whole[state] = play(&settled, state, (Cuts){0});
+      ok = keeps_sound(&settled, state, 1U << power, PATTERN_EVEN) &&
+           keeps_sound(&settled, state, 1U << power, PATTERN_ANY);
+      g_free(settled.whole[state]);
+      g_free(settled.again[state]);
+    }
+  }
+  return ok;
+}
+
 static RunRule
 find_rule(Surveyor* self, uint32_t declared_shortest)
 {
   const uint32_t least = declared_shortest > 1 ? g_bit_storage(declared_shortest - 1) : 0;
-  if (least < SURVEY_N_LENGTHS && tolerates(self, least, PATTERN_EVEN) &&
-      tolerates(self, least, PATTERN_ANY)) {
+  if (least < SURVEY_N_LENGTHS &&
+      ((tolerates(self, least, PATTERN_EVEN) && tolerates(self, least, PATTERN_ANY)) ||
+       tolerates_once_settled(self, least))) {
     return (RunRule){.shortest = 1U << least};
   }
 
@@ -231,7 +258,8 @@ void
 survey_make(Survey* survey, const Subject* subject, bool tries_more_states)
 {
   Surveyor self = {survey, subject,
-                   .n_states = tries_more_states ? SURVEY_N_STATES : N_EXACT_STATES};
+                   .n_states = tries_more_states ? SURVEY_N_STATES : N_EXACT_STATES,
+                   .n_settling = N_SETTLING_BLOCKS};
   survey->is_risking = false;
   if (starts(survey, subject)) {
     survey_runs(&self);

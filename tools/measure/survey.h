@@ -35,6 +35,7 @@ typedef struct {
 
   // Each attempt is marked as failed before it is made.
   Attempt states[SURVEY_N_STATES];
+  Attempt long_settling;
   Attempt runs[SURVEY_N_LENGTHS][SURVEY_N_PATTERNS];
 } Survey;
 

@@ -1,4 +1,4 @@
-"""Bundles of the plugins in quirks.c."""
+"""Bundles of the plugins in fixture/."""
 import json
 import unittest
 
@@ -27,9 +27,12 @@ def uri(quirk):
 
 def describe(quirk, name, more):
     ports = {"gain": CONTROL + "0.5", "on": CONTROL + "0.0 ; lv2:portProperty lv2:toggled",
-             "in": MIDI if quirk == "synth" else "a lv2:InputPort, lv2:AudioPort",
+             "in": MIDI if "synth" in quirk else "a lv2:InputPort, lv2:AudioPort",
              "out": "a lv2:OutputPort, lv2:AudioPort",
              "latency": "a lv2:OutputPort, lv2:ControlPort ; lv2:designation lv2:latency"}
+    if quirk == "angle":
+        ports["gain"] = ("a lv2:InputPort, lv2:ControlPort ; lv2:minimum -180.0 ;"
+                         "lv2:maximum 180.0 ; lv2:default 0.0")
     if "band" in quirk:
         ports |= {f"band_{i}": CONTROL + "0.0" for i in range(3)}
     listed = ", ".join(f'[ {facts} ; lv2:index {i} ; lv2:symbol "{symbol}" ; lv2:name "{symbol}" ]'

@@ -27,7 +27,7 @@ class Outputs(QuirkTest):
                       done.stdout)
         self.assertRegex(done.stdout, f"gain +zippers +{gain['before_db']} +{gain['after_db']} +"
                                       rf"{gain['floor_db']} +1 +\d+\.\d%\n")
-        self.assertRegex(done.stdout, r"on +skipped[ -]+it is a toggle\n\n  1 of 2 controls zipper")
+        self.assertRegex(done.stdout, r"on +skipped[ -]+it is a toggle.*\n\n  1 of 2 controls zip")
 
     def test_the_plot_shows_less_noise_after(self):
         self.check("plain", "-o", "plot.svg", name=AWKWARD)
@@ -63,7 +63,7 @@ class Outputs(QuirkTest):
         self.check("plain", "--fail-above", "-60", status=1)
         self.assertRegex(self.errors,
                          r"'gain' of .* makes noise at -\d+\.\d dB, which is above -60")
-        self.check("distorting", "--fail-above=-60")  # It is no louder than its floor
+        self.check("hissing", "--fail-above=-60", "--block", "16")  # It is at its floor
 
     def test_a_bundle_need_not_be_installed(self):
         self.bundle("plain", "gliding", folder=self.home.root)
@@ -78,11 +78,14 @@ class Outputs(QuirkTest):
         for arguments, status, words in (
                 ([], 2, "name a plugin"), ([hangs + "s"], 1, "the nearest is"),
                 (["./absent.lv2"], 1, "absent.lv2"), ([hangs, "--only", "gian"], 1, "gian"),
-                ([hangs, "--only", ","], 2, "needs a symbol"), ([hangs, "--set", "gain=7"], 1, "7"),
+                ([hangs, "--only", ","], 2, "need a symbol"), ([hangs, "--set", "gain=7"], 1, "7"),
                 ([hangs, "--preset", "Off"], 1, "Off"), ([hangs, "-o", "a.png"], 2, ".svg"),
                 ([hangs, "-o", "absent/a.svg"], 1, "absent/a.svg"),
                 ([hangs, "--sounds", "/dev/null/a"], 1, "/dev/null/a"),
                 ([hangs, "--fail-above", "60"], 2, "--fail-above"),
+                ([hangs, "--switches"], 2, "needs --fail-above"),
+                ([hangs, "--block", "0"], 2, "--block"), ([hangs, "--rate", "1"], 2, "--rate"),
+                ([hangs, "--only", "on", "--except", "gain"], 2, "exclude each other"),
                 ([hangs, "--timeout", "0"], 2, "--timeout")):
             done = self.home.dezip("check", *arguments, status=status)
             self.assertIn(words, done.stderr)

@@ -26,30 +26,38 @@ class Verdicts(QuirkTest):
         self.assertLess(gain["floor_db"], -140)
         self.assertEqual((plugin["shortest_run"], plugin["error"]), (1, None))
         self.assertEqual((toggle["verdict"], toggle["reason"], toggle["before_db"]),
-                         ("skipped", "it is a toggle", None))
+                         ("skipped", "it is a toggle, and is not heard", None))
 
     def test_one_that_smooths_itself_is_not_sliced(self):
         gain = self.gain("gliding")
-        self.assertEqual((gain["verdict"], gain["slice"]), ("smooth", 0))
+        self.assertEqual((gain["verdict"], gain["passes_through"]), ("smooth", True))
 
-    def test_a_band_is_unheard_until_it_is_on(self):
-        for arguments, heard in (((), []), (("--set", "on=1"), ["band_1"]),
-                                 (("--preset", "On"), ["band_1"])):
-            controls = self.check("bands", "--only", "band_0,band_1,band_2", *arguments)["controls"]
-            self.assertEqual({symbol: each["verdict"] for symbol, each in controls.items()},
-                             {f"band_{i}": "unheard" for i in range(3)}
-                             | dict.fromkeys(heard, "zippers"))
-            self.assertGreaterEqual(controls["band_0"]["slice"], 8)
+    def test_a_band_that_is_off_is_woken(self):
+        for arguments, state in (((), "on=1"), (("--set", "on=1"), None),
+                                 (("--preset", "On"), None)):
+            controls = self.check("bands", "--only", "band_0,band_1", *arguments)["controls"]
+            self.assertEqual([(each["verdict"], each["state"], each["slice"])
+                              for each in controls.values()],
+                             [("unheard", None, 8), ("zippers", state, 1)])
+            self.assertAlmostEqual(controls["band_1"]["before_db"], staircase_db(1024), delta=0.3)
 
-    def test_distortion_is_not_taken_for_zipper_nor_for_smoothness(self):
+    def test_zipper_is_heard_over_distortion(self):
         gain = self.gain("distorting")
-        self.assertEqual(gain["verdict"], "unheard")
-        self.assertIn("own noise", gain["reason"])
+        self.assertEqual((gain["verdict"], gain["tone_hz"]), ("zippers", round(48000 / 37)))
+        self.assertAlmostEqual(gain["before_db"], staircase_db(1024), delta=1)
+
+    def test_the_block_and_the_rate_set_the_steps(self):
+        for arguments, n_frames in ((("--block", "64"), 64), (("--rate", "192000"), 256),
+                                    (("-b", "941", "-r", "44100"), 1024)):
+            gain = self.gain("plain", *arguments)
+            self.assertAlmostEqual(gain["before_db"], staircase_db(n_frames), delta=0.5)
+            self.assertLess(gain["after_db"], -95)
+        self.assertEqual(self.gain("plain", "--rate", "8000")["slice"], 1)
 
     def test_slices_are_no_shorter_than_the_floor_calls_for(self):
         plugin = self.check("hissing")
         gain = plugin["controls"]["gain"]
-        self.assertEqual(plugin["shortest_run"], 1)  # Though it differs from itself
+        self.assertEqual((plugin["shortest_run"], plugin["repeatable"]), (1, False))
 
         # Hiss of 0.001²/12, under a tone of ⅛ at gains of ¼, ½ and ¾
         floor_db = 10 * math.log10(0.001**2 / 12 / (0.875 / 3 / 8))
@@ -59,15 +67,33 @@ class Verdicts(QuirkTest):
         self.assertGreater(staircase_db(64), floor_db - 2)
 
     def test_a_delay_is_judged_in_a_narrow_sweep(self):
-        gain = self.gain("delay")
-        self.assertEqual((gain["verdict"], gain["depth"]), ("zippers", 0.01))
-        self.assertLess(gain["after_db"], gain["before_db"] - 30)
+        """A sweep that turns the tone by 0.7 radians either way changes a quarter of its power."""
+        gain = self.gain("bending")
+        self.assertAlmostEqual(gain["depth"] / 2 * 2 * math.pi * 1000, 0.7, delta=0.15)
 
-    def test_a_click_at_each_change_is_worse_when_smoothed(self):
-        gain = self.gain("clicking")
-        self.assertEqual(gain["verdict"], "worse")
-        for key, period in (("before_db", 1024), ("after_db", 32)):  # One sample in each is lost
-            self.assertAlmostEqual(gain[key], -10 * math.log10(period), delta=0.5)
+    def test_what_smoothing_harms_passes_through(self):
+        for quirk, words in (("clicking", "a tiny move"), ("forgetting", "a tiny move"),
+                             ("delay", "makes its click louder")):
+            gain = self.gain(quirk)
+            self.assertEqual((gain["verdict"], gain["passes_through"]), ("worse", True), quirk)
+            self.assertIn(words, gain["reason"])
+        self.assertAlmostEqual(self.gain("clicking")["before_db"], -10 * math.log10(1024),
+                               delta=0.5)  # One sample in each block is lost
+
+    def test_a_control_that_acts_only_as_a_note_starts_passes_through(self):
+        gain = self.gain("latching-synth")
+        self.assertEqual((gain["verdict"], gain["passes_through"]), ("smooth", True))
+
+    def test_a_switch_that_clicks_is_faded_over(self):
+        toggle = self.check("inverting")["controls"]["on"]
+        self.assertEqual((toggle["verdict"], toggle["passes_through"]), ("clicks", False))
+        self.assertLess(toggle["after_db"], toggle["before_db"] - 60)
+
+    def test_a_plugin_whose_level_is_not_repeatable_is_played_as_it_is(self):
+        plugin = self.check("wandering")
+        gain = plugin["controls"]["gain"]
+        self.assertEqual((plugin["repeatable"], plugin["shortest_run"], gain["passes_through"]),
+                         (False, None, True))
 
     def test_harm_that_only_noise_shows_is_found(self):
         gain = self.gain("restarting")
@@ -83,18 +109,19 @@ class Verdicts(QuirkTest):
         gain = self.gain("latent")
         self.assertEqual((gain["verdict"], gain["reason"]), ("skipped", "it sets the latency"))
 
-    def test_slices_keep_to_the_budget(self):
+    def test_only_live_slices_keep_to_the_budget(self):
         gain = self.gain("costly")  # Slices of 16 would take 6% of a core
-        self.assertGreaterEqual(gain["slice"], 32)
+        self.assertEqual(gain["slice"], 1)
+        self.assertGreaterEqual(gain["live_slice"], 32)
         self.assertLessEqual(gain["load"], 0.05)
-        self.assertEqual(gain["reason"], "shorter slices cost too much")
 
 
 class Runs(QuirkTest):
     def test_each_rule_is_found(self):
         for quirk, rule in (("needs-32", (32, 1)), ("needs-sixteens", (16, 16)),
                             ("needs-block", (None, None)), ("needs-8-if-band", (8, 1)),
-                            ("crashes-under-4", (4, 1))):
+                            ("needs-32-if-on", (32, 1)), ("crashes-under-4", (4, 1)),
+                            ("silent", (None, None)), ("pole-for-run", (1, 1))):
             plugin = self.check(quirk, "--only", "on")
             self.assertEqual((plugin["shortest_run"], plugin["run_multiple"]), rule, quirk)
 
@@ -122,7 +149,7 @@ class Faults(QuirkTest):
                                status=1)
         *failed, plain = map(json.loads, done.stdout.splitlines())
         self.assertEqual(plain["controls"][0]["verdict"], "zippers")
-        self.assertEqual(len(done.stderr.splitlines()), len(faults))
+        self.assertEqual(done.stderr.count("dezip: "), len(faults))
         for plugin, (quirk, words) in zip(failed, faults.items(), strict=True):
             self.assertIn(words, plugin["error"])
             self.assertIn(f"{uri(quirk)} {words}", done.stderr)
@@ -133,8 +160,8 @@ class Faults(QuirkTest):
         self.assertEqual(plugin["error"], "hung for 0.2 s")
 
     def test_a_crash_on_one_control_is_that_controls(self):
-        for quirk, verdict, words in (("crashes-if-moved", "skipped", "when it moved"),
-                                      ("crashes-if-smoothed", "worse", "when it was smoothed")):
+        for quirk, verdict, words in (("crashes-if-moved", "skipped", "when it moved to 0.9"),
+                                      ("crashes-if-smoothed", "worse", "when it was smoothed to 0.")):
             gain = self.gain(quirk, status=1)
             self.assertEqual(gain["verdict"], verdict)
             self.assertIn(f"crashed (Aborted) {words}", gain["reason"])

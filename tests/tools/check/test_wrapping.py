@@ -14,11 +14,12 @@ class Wrapping(QuirkTest):
         return self.home.zipper(PREFIX + uri(quirk), "gain", 0.25, 0.75)[0]
 
     def passes_through(self, quirk):
-        return self.home.play(PREFIX + uri(quirk), "move") == self.home.play(uri(quirk), "move")
+        plugins = (uri(quirk), PREFIX + uri(quirk))
+        return len({(self.home.play(each, "move"), self.home.zipper(each, "gain", 0.25, 0.75)[0])
+                    for each in plugins}) == 1
 
     def test_the_twin_has_the_figure_that_wrap_prints(self):
-        for quirk, words in (("plain", "in slices of 1,"), ("needs-32", "in slices of 32,"),
-                             ("needs-block", "with one value for each block")):
+        for quirk, words in (("plain", "in slices of 1\n"), ("needs-32", "in slices of 32;")):
             printed = self.wrap(quirk)
             self.assertIn(f"noise becomes {self.figure(quirk)} dB, {words}", printed)
 
@@ -29,12 +30,21 @@ class Wrapping(QuirkTest):
         self.assertGreater(self.figure("plain"), measured + 20)
         self.assertNotIn("warning", self.wrap("hangs", "--no-measure"))
 
-    def test_a_smooth_control_still_glides(self):
+    def test_what_tracing_does_not_help_passes_through_and_is_counted_if_loud(self):
         self.assertIn("gain: smooth already", self.wrap("gliding"))
-        self.assertFalse(self.passes_through("gliding"))
+        self.assertTrue(self.passes_through("gliding"))
+        self.assertRegex(self.wrap("needs-block"),
+                         r"gain: left alone, since it cannot be cured.*\n.*1 control stays loud")
+        self.assertTrue(self.passes_through("needs-block"))
+
+    def test_an_angle_is_known_by_its_sound(self):
+        for quirk, is_angle in (("angle", True), ("plain", False)):
+            self.wrap(quirk)
+            [manifest] = self.home.output.glob(f"dezip-{quirk}-*/manifest.ttl")
+            self.assertEqual('dezip:angle "gain"' in manifest.read_text(), is_angle)
 
     def test_a_control_is_left_alone_unless_only_names_it(self):
-        for quirk, reason in (("clicking", "smoothing adds noise"),
+        for quirk, reason in (("restarting", "smoothing a tiny move"),
                               ("latent", "it sets the latency")):
             for arguments, is_alone in (((), True), (("--only", "gain"), False), ((), False),
                                         (("--all",), True)):

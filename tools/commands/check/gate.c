@@ -44,7 +44,7 @@ find_failures(const Measurement* measurement, Gate gate)
     if (failure) {
       g_ptr_array_add(failures, failure);
     }
-    has_measured |= finding->verdict != VERDICT_UNHEARD && !isnan(finding->before_db) &&
+    has_measured |= finding->verdict != VERDICT_UNHEARD && finding->verdict != VERDICT_SKIPPED &&
                     (gate.counts_switches || !port_is_switch(port));
   }
 

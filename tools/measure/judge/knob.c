@@ -17,11 +17,10 @@ enum {
 };
 
 static const double margin_db = FINDING_MARGIN_DB;
-static const double least_gain_db = 6.0;  ///< Less is not worth being late for
-static const double clear_gain_db = 20.0; ///< With less, the noise may be the control's nature
-static const double plain_db = -60.0;     ///< Over this, the usual probe shows the zipper well
-static const double faint_db = -80.0;     ///< Under this, another probe's finding is of no weight
-static const double hiding_db = -40.0;    ///< A higher floor hides a plain gain's zipper
+static const double least_gain_db = 6.0; ///< Less is not worth being late for
+static const double plain_db = -60.0;    ///< Over this, the usual probe shows the zipper well
+static const double faint_db = -80.0;    ///< Under this, another probe's finding is of no weight
+static const double hiding_db = -40.0;   ///< A higher floor hides a plain gain's zipper
 static const double rounding_db = -120.0;
 
 static void
@@ -125,12 +124,12 @@ static Outcome
 judge_noise(const Trial* trial, Reading* reading)
 {
   Finding* const finding = trial->finding;
+  const Reading narrow = probe_narrow(trial, *reading);
+  note_worst(finding, &narrow);
+
   Outcome outcome = {0};
   if (reading_is_noisy(reading, reading->before_db)) {
     outcome = slices_search(trial, reading);
-    const bool is_clear = reading->before_db - outcome.after_db >= clear_gain_db;
-    const Reading narrow = is_clear ? *reading : probe_narrow(trial, *reading);
-    note_worst(finding, &narrow);
 
     // Where a wide sweep gets noisier, the glide bends a pitch that the host's steps do not.
     if (narrow.probe.depth < reading->probe.depth && !adds_noise(reading, outcome) &&
@@ -144,7 +143,7 @@ judge_noise(const Trial* trial, Reading* reading)
   const bool is_noisy = reading_is_noisy(reading, reading->before_db);
   const bool is_plain = is_noisy && (reading->before_db > plain_db || adds_noise(reading, outcome));
   if (trial->is_thorough || !is_plain) {
-    const Reading other = probe_others(trial, reading);
+    const Reading other = probe_others(trial, &narrow);
     note_worst(finding, &other);
     if (!is_plain && !finding->is_fault &&
         other.before_db > fmax(is_noisy ? reading->before_db + 10.0 : faint_db, faint_db)) {

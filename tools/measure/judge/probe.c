@@ -174,12 +174,23 @@ probe_others(const Trial* trial, const Reading* usual)
     {SIGNAL_TREMOLO, 0.5, FINDING_WIDE_DEPTH, false},
   };
 
+  const double rate = trial->subject->conditions.rate;
   const bool takes_audio = plugin_takes_audio(trial->subject->plugin);
   Reading worst = {.before_db = (double)NAN, .floor_db = (double)NAN};
   for (size_t i = 0; i < (takes_audio ? G_N_ELEMENTS(probes) : 2) && !trial->finding->is_fault;
        ++i) {
     Probe probe = probes[i];
     probe.signal = takes_audio ? probe.signal : SIGNAL_TONE;
+    if (usual->probe.depth < probe.depth) {
+      // The wide sweep is still played, in case a value on the way makes the plugin fail.
+      g_autofree Sound* wide = i < 2 ? probe_play(trial, probe, 0) : NULL;
+      const double hz = rate / signal_mask(probe.signal, rate).period;
+      probe.depth = usual->probe.depth * fmin(ZIPPER_TONE_HZ / hz, 1.0);
+      if (wide && !trial_is_finite(trial, wide)) {
+        break;
+      }
+    }
+
     const double least_db = fmax(worst.before_db + 1.0, QUIET_DB);
     Reading reading = read_above(trial, probe, usual->total, least_db);
     if (reading_is_noisy(&reading, reading.before_db)) {

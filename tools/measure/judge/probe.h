@@ -56,7 +56,9 @@ reading_is_noisy(const Reading* reading, double figure_db);
 Reading
 probe_narrow(const Trial* trial, Reading reading);
 
-/// Returns the noisiest reading on other tones and halves of the range, or one with NaN figures.
+/** Returns the noisiest reading on other tones and halves of the range, or one with NaN figures.
+
+    `usual` is what probe_narrow() made of the usual probe's reading. */
 Reading
 probe_others(const Trial* trial, const Reading* usual);
 
