@@ -38,7 +38,7 @@ static const Syntax syntax = {
     "A line holds a state, the URI, the name and a remark, separated by tabs:\n"
     "  ready    it can be wrapped\n"
     "  wrapped  it is wrapped\n"
-    "  stale    it is wrapped, but has changed or gone since\n"
+    "  stale    it is wrapped, but has changed or gone since; see 'dezip wrap --refresh'\n"
     "  refused  it cannot be wrapped\n"
     "A control's line starts with a tab, and holds its symbol, its name, whether it is\n"
     "smoothed, its range, unit and default, and a remark.\n",
@@ -191,9 +191,11 @@ assess(TwinPair* pair, const Plugin* plugin, const Plan* plan, const char** stat
   }
 
   const unsigned n_smoothed = plan_count(plan, HANDLING_SMOOTHED);
+  const unsigned n_declicked = plan_count(plan, HANDLING_DECLICKED);
+  g_autofree char* switches = g_strdup_printf(" and %u declicked", n_declicked);
   g_autofree char* count =
-    g_strdup_printf("%u control%s %s", n_smoothed, n_smoothed == 1 ? "" : "s",
-                    pair->twin ? "smoothed" : "to smooth");
+    g_strdup_printf("%u control%s %s%s", n_smoothed, n_smoothed == 1 ? "" : "s",
+                    pair->twin ? "smoothed" : "to smooth", n_declicked ? switches : "");
   const char* const ui_fault = pair->twin ? ui_check_all(pair) : NULL;
   return ui_fault
            ? g_strdup_printf("%s; a GUI of the original %s, so wrap it again", count, ui_fault)

@@ -3,6 +3,7 @@
 #include "host/finder.h"
 
 #include "host/host.h"
+#include "model/record.h"
 #include "support/nearest.h"
 #include "support/report.h"
 
@@ -111,7 +112,10 @@ report_unknown(const GArray* candidates, const GArray* similar, const char* name
 {
   Nearest nearest = {.typed = name};
   for (size_t i = 0; i < candidates->len; ++i) {
-    host_offer_plugin(g_array_index(candidates, Found, i).lilv, &nearest);
+    const LilvPlugin* const plugin = g_array_index(candidates, Found, i).lilv;
+    if (!record_original_uri(uri_of(plugin))) {
+      host_offer_plugin(plugin, &nearest);
+    }
   }
 
   if (similar->len > 1) {
@@ -145,7 +149,9 @@ add_by_name(GArray* matches, const GArray* candidates, const char* name)
     g_autofree char* shown = name_of(found->lilv);
     g_autofree char* own = folded(shown);
     if (g_hash_table_add(seen, (void*)uri_of(found->lilv)) && *wanted && strstr(own, wanted)) {
-      g_array_append_vals(strcmp(own, wanted) ? similar : matches, found, 1);
+      const bool is_whole = !strcmp(own, wanted);
+      g_array_append_vals(matches, found, is_whole);
+      g_array_append_vals(similar, found, !is_whole && !record_original_uri(uri_of(found->lilv)));
     }
   }
 

@@ -190,8 +190,8 @@ take_step(LilvWorld* world, Made* steps, Made* made, const char* step)
     }
   } else if (!strcmp(step, "play")) {
     lilv_instance_run(instance, N_FRAMES);
-    printf("gains %g %g %g %g\n", (double)output[599], (double)output[1199], (double)output[1799],
-           (double)output[2399]);
+    printf("gains %g %g %g %g\n", (double)output[7], (double)output[287], (double)output[479],
+           (double)output[623]);
   } else if (!strcmp(step, "displays")) {
     print_displays();
   } else {

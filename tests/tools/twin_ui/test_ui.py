@@ -46,15 +46,19 @@ class Uis(PanelTest):
         self.assertEqual(self.host(TWIN, "open=x11", "idle"),
                          self.session("x11", reached="nothing"))
 
-    def assert_a_turn_is_a_smoothstep(self):
+    def assert_a_turn_is_traced(self):
         [gains] = (line for line in self.host(TWIN, "start", "open=x11", "idle", "play")
                    if line.startswith("gains"))
-        for gain, u in zip(gains.split()[1:], (0.25, 0.5, 0.75, 1.0)):
-            self.assertAlmostEqual(float(gain), 1 - (3 * u**2 - 2 * u**3), delta=1e-5)
+        # A trace takes a step in 12 ms. These are just after it, and 6, 10 and 13 ms on.
+        start, middle, late, end = map(float, gains.split()[1:])
+        self.assertGreater(start, 0.99)
+        self.assertAlmostEqual(middle, 0.5, delta=0.05)
+        self.assertTrue(0 < late < 0.05, late)
+        self.assertEqual(end, 0)
 
     def test_turning_a_knob_is_smoothed(self):
         self.wrap()
-        self.assert_a_turn_is_a_smoothstep()
+        self.assert_a_turn_is_traced()
 
     def test_a_port_that_an_upgrade_appends_is_not_taken_for_the_smoothing_mode(self):
         self.wrap()
@@ -63,7 +67,7 @@ class Uis(PanelTest):
             lv2:name "Later" ; lv2:portProperty lv2:connectionOptional ] .""")
         self.home.environment["PANEL_IS_UPGRADED"] = "1"
         self.assertEqual(self.host(TWIN, "start", "open=x11", "idle"), self.session("x11"))
-        self.assert_a_turn_is_a_smoothstep()
+        self.assert_a_turn_is_traced()
 
     def test_open_guis_keep_to_their_own_plugins(self):
         panel, plain = self.wrap(), self.wrap(PLAIN)

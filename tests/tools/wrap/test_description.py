@@ -56,7 +56,7 @@ class Description(FixtureTest):
     def test_the_extra_ports_follow_the_originals(self):
         self.wrap(AMP)
         facts = self.home.describe(PREFIX + AMP)
-        for symbol, numbers in {"mode": (4, 0, 0, 9), "time": (5, 50.0, 0.1, 60000.0),
+        for symbol, numbers in {"mode": (4, 10, 0, 10), "time": (5, 50.0, 0.1, 60000.0),
                                 "range": (6, 1.0, 0.0, 1.0), "slice": (7, 0, 0, 1024),
                                 "enabled": (8, 1, 0, 1), "freewheel": (9, 0, 0, 1)}.items():
             for key, number in zip(("index", "default", "minimum", "maximum"), numbers):

@@ -172,9 +172,12 @@ class Releases(LifetimeTest):
             # A project that was saved with it knows it by all of these.
             self.home.dezip("wrap", AMP)
             self.assertEqual(list(self.home.output.iterdir()), [bundle])
+            if "plugin port=dezip_mode default=0" in facts:  # The project has stored that mode
+                edit(bundle / "plugin.ttl", "lv2:default 10 ;", "lv2:default 0 ;")
             self.assertEqual(self.home.play(PREFIX + AMP, "move", "slice"), played)
             for fact in facts - self.home.describe(PREFIX + AMP):
-                self.assertRegex(fact, "^plugin (name=|port=dezip_slice (default|minimum|port))")
+                self.assertRegex(fact, "^plugin (name=|port=dezip_slice (default|minimum|port)"
+                                       "|port=dezip_mode maximum)")
             self.assertIn(preset, presets.read_text())
             shutil.rmtree(self.home.output)
 
@@ -195,14 +198,14 @@ class Releases(LifetimeTest):
         self.assertEqual(self.home.listed(AMP)[0][0], "wrapped")
 
     def test_a_newer_format_is_left_alone(self):
-        edit(self.wrap(AMP) / "manifest.ttl", "dezip:format 2", "dezip:format 1000")
+        edit(self.wrap(AMP) / "manifest.ttl", "dezip:format 3", "dezip:format 1000")
         for command in ("wrap", "unwrap"):
             self.assert_fails("a newer dezip made it", command, AMP)
         self.assertEqual(self.home.listed(AMP)[0][3], "by a newer dezip")
         self.assert_logs("a newer format")
 
     def test_a_damaged_bundle_says_so(self):
-        edit(self.wrap(AMP) / "manifest.ttl", "dezip:format 2", 'dezip:format "one"')
+        edit(self.wrap(AMP) / "manifest.ttl", "dezip:format 3", 'dezip:format "one"')
         self.assert_logs("its bundle is damaged")
 
     def test_a_bundle_outlives_the_dezip_that_made_it(self):

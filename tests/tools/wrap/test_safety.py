@@ -136,7 +136,7 @@ class Unwrap(FixtureTest):
         self.assert_left_alone("not a bundle that dezip made")
 
     def test_a_foreign_bundle_with_the_wrapped_uri(self):
-        edit(self.wrap(AMP) / "manifest.ttl", "dezip:format 2 ;", "")
+        edit(self.wrap(AMP) / "manifest.ttl", "dezip:format 3 ;", "")
         self.assert_left_alone("not a bundle that dezip made")
 
     def test_another_plugins_bundle_under_that_name(self):

@@ -37,8 +37,8 @@ class Names(UnwrapTest):
 
     def test_a_part_of_several_names_lists_them_and_picks_none(self):
         self.wrap(PROBE)
-        for words in ("no plugin is called 'prob'", f" {PROBE}  (Probe)", PREFIX + PROBE):
-            self.assert_fails(words, "unwrap", "prob")
+        for words in ("no plugin is called 'p'", f" {PROBE}  (Probe)", AMP):
+            self.assert_fails(words, "unwrap", "p")
 
 
 class All(UnwrapTest):

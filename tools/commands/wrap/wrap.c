@@ -17,6 +17,7 @@
 
 #include <glib.h>
 
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -121,7 +122,7 @@ print_result(const TwinJob* job, void* data)
   fflush(stdout);
 
   if (!n_smoothed && !n_declicked) {
-    report_warning("%s has no control to smooth, so wrapping it changes nothing", uri);
+    report_warning("%s has no control to smooth, so its twin sounds the same by default", uri);
   }
   warn_of_other_copy(finder_installed(&self->finder), uri, job->path);
   if (!self->request->output && !self->request->refreshes && getenv("LV2_PATH")) {
@@ -163,7 +164,11 @@ add_job(Wrap* self, Found found, const char* folder, bool skips_measuring)
     ok = settings_init(settings, job.plugin, request->measuring.conditions.rate, request->preset,
                        (const char* const*)request->assignments->pdata, request->assignments->len);
   }
-  ok ? (void)g_array_append_val(self->jobs, job) : clear_job(&job);
+  if (ok) {
+    g_array_append_val(self->jobs, job);
+  } else {
+    clear_job(&job);
+  }
   return ok;
 }
 
@@ -187,6 +192,26 @@ add_operand(Wrap* self, const char* name, const char* folder)
   return ok;
 }
 
+/// Gives a bundle that the user has renamed its own name again, by which wrapping finds it.
+static bool
+restore_name(const InstalledTwin* twin)
+{
+  g_autofree char* path = bundle_path(twin->folder, twin->uri);
+  if (!strcmp(path, twin->path)) {
+    return true;
+  }
+  if (bundle_exists(path)) {
+    return report_error("leaving %s alone: %s is a twin of the same plugin", twin->path, path);
+  }
+
+  TwinPair pair = {0};
+  const bool ok = bundle_open_own(&pair, twin->path, twin->uri) &&
+                  (!rename(twin->path, path) ||
+                   report_error("cannot rename %s: %s", twin->path, strerror(errno)));
+  pair_close(&pair);
+  return ok;
+}
+
 /// An original that hosts do not find is taken from where it was wrapped, as its twin takes it.
 static bool
 add_refresh(Wrap* self, const InstalledTwin* twin)
@@ -205,9 +230,11 @@ add_refresh(Wrap* self, const InstalledTwin* twin)
     self->finder.worlds = g_slist_prepend(self->finder.worlds, found.world);
   }
   lilv_free(bundle);
-  return found.lilv
-           ? add_job(self, found, twin->folder, was_unmeasured || self->request->skips_measuring)
-           : report_error("cannot refresh %s: its original is gone", twin->path);
+  if (!found.lilv) {
+    return report_error("cannot refresh %s: its original is gone", twin->path);
+  }
+  return restore_name(twin) &&
+         add_job(self, found, twin->folder, was_unmeasured || self->request->skips_measuring);
 }
 
 static bool

@@ -5,6 +5,7 @@
 #include "formats/twin/copy/sources.h"
 #include "formats/twin/name.h"
 #include "model/display.h"
+#include "model/programs.h"
 
 #include <lv2/core/lv2.h>
 #include <lv2/morph/morph.h>
@@ -37,7 +38,7 @@ static const char* const forwarded[] = {
   LV2_OPTIONS__interface,
   INLINE_DISPLAY__interface,
   MIDNAM__interface,
-  "http://kxstudio.sf.net/ns/lv2ext/programs#Interface",
+  PROGRAMS__Interface,
   NULL,
 };
 
