@@ -162,9 +162,8 @@ print_controls(const Plugin* plugin, const Plan* plan)
   g_autoptr(GArray) parameters = parameters_new(plugin);
   for (size_t i = 0; i < parameters->len; ++i) {
     const Parameter* const parameter = &g_array_index(parameters, Parameter, i);
-    g_autofree char* range = range_text(parameter->minimum, parameter->maximum);
-    print_fields((const char*[]){"parameter", parameter->symbol, parameter->label, parameter->type,
-                                 range, NULL});
+    print_fields(
+      (const char*[]){"parameter", parameter->symbol, parameter->label, parameter->type, "", NULL});
   }
 
   g_autoptr(GPtrArray) presets = preset_list(plugin->world, plugin->uri);
