@@ -10,6 +10,7 @@
 #include "model/record.h"
 #include "support/memory.h"
 #include "support/report.h"
+#include "wrap/cache.h"
 
 #include <string.h>
 
@@ -17,7 +18,8 @@
 typedef struct {
   TwinJob* job;
   Measurement* home;
-  bool is_last; ///< Of its job
+  char* cache_path; ///< Or NULL
+  bool is_last;     ///< Of its job
 } Origin;
 
 typedef struct {
@@ -60,22 +62,7 @@ prepare(TwinJob* job)
   return ok;
 }
 
-static void
-finish(const Wrapping* self, TwinJob* job)
-{
-  if (!job->has_failed && job->is_new && !self->options->is_dry_run) {
-    Description description;
-    job->has_failed = !description_init(&description, job->plugin, &job->plan) ||
-                      !install_bundle(&description, self->binary, job->path);
-    description_clear(&description);
-  }
-  if (!job->has_failed && self->options->on_done) {
-    self->options->on_done(job, self->options->data);
-  }
-}
-
-/// Whether two plans play alike but for their live budgets, which differ from one timing to the
-/// next.
+/// Whether two plans play alike but for their live budgets, which differ with each timing.
 static bool
 plays_alike(const Plan* a, const Plan* b)
 {
@@ -116,20 +103,56 @@ add_to_plan(TwinJob* job, const Measurement* measurement)
 }
 
 static void
+finish(const Wrapping* self, TwinJob* job)
+{
+  if (job->usual.survey) {
+    add_to_plan(job, &job->usual);
+  }
+  for (size_t i = 0; i < job->n_states && job->states[i].survey; ++i) {
+    add_to_plan(job, &job->states[i]);
+  }
+
+  if (!job->has_failed && job->is_new && !self->options->is_dry_run) {
+    Description description;
+    job->has_failed = !description_init(&description, job->plugin, &job->plan) ||
+                      !install_bundle(&description, self->binary, job->path);
+    description_clear(&description);
+  }
+  if (!job->has_failed && self->options->on_done) {
+    self->options->on_done(job, self->options->data);
+  }
+}
+
+static void
 take_measurement(Measurement* measurement, void* data)
 {
   const Wrapping* const self = data;
   const Origin origin = g_array_index(self->origins, Origin,
                                       measurement - (Measurement*)(void*)self->measurements->data);
   *origin.home = *measurement;
-  add_to_plan(origin.job, origin.home);
+  if (origin.cache_path) {
+    cache_store(origin.cache_path, measurement);
+    g_free(origin.cache_path);
+  }
   if (origin.is_last) {
     finish(self, origin.job);
   }
 }
 
+/// A switch that moves may turn on what the other controls act on, so those have to be woken.
+static bool
+moves_switch(const Subject* subject)
+{
+  bool moves = false;
+  for (uint32_t i = 0; subject->lanes && i < subject->plugin->n_total; ++i) {
+    moves |= port_is_switch(&subject->plugin->ports[i]) &&
+             subject->lanes[i].lowest < subject->lanes[i].highest;
+  }
+  return moves;
+}
+
 static void
-add_measurement(const Wrapping* self, TwinJob* job, Measurement* home)
+add_measurement(const Wrapping* self, TwinJob* job, Measurement* home, const char* state_key)
 {
   const bool wants_all = !home->is_wanted;
   home->is_wanted = wants_all ? g_new(bool, job->plan.n_controls + 1) : home->is_wanted;
@@ -140,9 +163,13 @@ add_measurement(const Wrapping* self, TwinJob* job, Measurement* home)
   }
 
   home->subject.plugin = job->plugin;
-  home->keeps_state = home != &job->usual;
-  g_array_append_vals(self->measurements, home, 1);
-  g_array_append_vals(self->origins, &(Origin){job, home, false}, 1);
+  home->keeps_state = home != &job->usual && !moves_switch(&home->subject);
+  g_autofree char* path = state_key ? cache_path(home, state_key) : NULL;
+  if (!path || !cache_load(path, home)) {
+    const Origin origin = {job, home, g_steal_pointer(&path), false};
+    g_array_append_vals(self->measurements, home, 1);
+    g_array_append_val(self->origins, origin);
+  }
 }
 
 static void
@@ -153,10 +180,10 @@ add_job(const Wrapping* self, TwinJob* job)
   const bool measures = !job->has_failed && !job->skips_measuring;
   const guint n_before = self->origins->len;
   if (measures && !job->keeps_plan) {
-    add_measurement(self, job, &job->usual);
+    add_measurement(self, job, &job->usual, job->state_keys ? "" : NULL);
   }
   for (size_t i = 0; measures && i < job->n_states; ++i) {
-    add_measurement(self, job, &job->states[i]);
+    add_measurement(self, job, &job->states[i], job->state_keys ? job->state_keys[i] : NULL);
   }
 
   if (self->origins->len > n_before) {

@@ -23,8 +23,10 @@ typedef struct {
   Measurement* states;
   size_t n_states;
 
-  /// The earlier twin is up to date: its plan stands, and it is written only if the states add to
-  /// it.
+  /// For each state, a text that stands for its subject, or NULL. With these the cache is used.
+  char* const* state_keys;
+
+  /// The earlier twin is up to date: its plan stands, and is written only if the states add to it.
   bool keeps_plan;
 
   char* path; ///< Of the bundle

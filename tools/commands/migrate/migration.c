@@ -119,6 +119,17 @@ is_bypassed(const Processor* processor, const Plugin* original)
   return !processor->is_active;
 }
 
+static const Port*
+find_port(const Plugin* plugin, const ProcessorLane* lane)
+{
+  for (uint32_t i = plugin->n_ports; lane->parameter && i < plugin->n_total; ++i) {
+    if (!strcmp(plugin->ports[i].property, lane->parameter)) {
+      return &plugin->ports[i];
+    }
+  }
+  return lane->parameter ? NULL : &plugin->ports[lane->port];
+}
+
 /// Lists the automated controls, but not a twin's own. Returns whether any of them moves.
 static bool
 list_controls(Outcome* outcome, const Plugin* original, bool is_heard)
@@ -134,6 +145,7 @@ list_controls(Outcome* outcome, const Plugin* original, bool is_heard)
                                                                  : NULL;
       const AutomatedControl control = {
         .lane = lane,
+        .port = find_port(original, lane),
         .symbol = g_strdup(lane->parameter ? lane->parameter : original->ports[lane->port].symbol),
         .moves = !remark,
         .remark = g_strdup(remark),
@@ -169,12 +181,7 @@ consider(const Migrator* self, Outcome* outcome, GArray* candidates)
     return;
   }
 
-  // A preset that is not installed here keeps its URI, since no twin has a copy of it.
-  const bool has_preset =
-    !is_twin && twins_has_preset(self->world, plugin->lilv, processor->preset);
-  const Candidate candidate = {processor, plugin,
-                               has_preset ? twin_preset_uri(plugin->uri, processor->preset) : NULL,
-                               outcome->controls};
+  const Candidate candidate = {processor, plugin, outcome->controls};
   g_array_append_val(candidates, candidate);
 }
 
@@ -186,6 +193,19 @@ gains(const GArray* controls)
     any |= g_array_index(controls, AutomatedControl, i).gains;
   }
   return any;
+}
+
+/// A preset that is not installed here keeps its URI, since no twin has a copy of it.
+static char*
+find_twin_preset(const Plugin* original, const char* uri)
+{
+  LilvNode* const preset = g_uri_peek_scheme(uri) ? lilv_new_uri(original->world, uri) : NULL;
+  LilvNode* const applies_to = lilv_new_uri(original->world, LV2_CORE__appliesTo);
+  const bool is_installed = preset && lilv_world_ask(original->world, preset, applies_to,
+                                                     lilv_plugin_get_uri(original->lilv));
+  lilv_node_free(applies_to);
+  lilv_node_free(preset);
+  return is_installed ? twin_preset_uri(original->uri, uri) : NULL;
 }
 
 static void
@@ -201,7 +221,8 @@ to_twin(const Migrator* self, Outcome* outcome, const Candidate* candidate)
 
   if (!is_twin) {
     g_autofree char* twin = g_strconcat(WRAP_URI_PREFIX, processor->uri, NULL);
-    processor_replace(processor, twin, candidate->preset);
+    g_autofree char* preset = find_twin_preset(candidate->original, processor->preset);
+    processor_replace(processor, twin, preset);
   }
   const bool has_new_mode =
     options->mode_name && processor_set_port(self->project, processor, MODE_SYMBOL, options->mode);
@@ -238,18 +259,11 @@ clear_outcome(void* data)
   g_array_unref(((Outcome*)data)->controls);
 }
 
-static void
-clear_candidate(void* data)
-{
-  g_free(((Candidate*)data)->preset);
-}
-
 static bool
 run(const Migrator* self, Migration* migration)
 {
   const MigrationOptions* const options = self->options;
   g_autoptr(GArray) candidates = g_array_new(false, false, sizeof(Candidate));
-  g_array_set_clear_func(candidates, clear_candidate);
   for (guint i = 0; i < self->project->processors->len; ++i) {
     const Processor* const processor = &g_array_index(self->project->processors, Processor, i);
     if (options->goes_back && !(processor->is_lv2 && record_original_uri(processor->uri))) {

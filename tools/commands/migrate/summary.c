@@ -7,17 +7,10 @@
 #include <jansson.h>
 
 #include <math.h>
-#include <string.h>
 
 static void
 print_control(const AutomatedControl* control)
 {
-  // A parameter is called by the last part of its URI.
-  const char* name = control->symbol;
-  for (const char* c = name; *c; ++c) {
-    name = strchr("#/:", *c) && c[1] ? c + 1 : name;
-  }
-
   g_autoptr(GString) line = g_string_new(control->gains ? "" : "no gain");
   if (control->gains && isfinite(control->before_db) && isfinite(control->after_db)) {
     g_string_printf(line, "%.1f dB of noise becomes %.1f dB", control->before_db,
@@ -25,8 +18,8 @@ print_control(const AutomatedControl* control)
   } else if (control->gains) {
     g_string_assign(line, "smoothed");
   }
-  report_result("           %s: %s%s%s", name, line->str, control->remark ? "; " : "",
-                control->remark ? control->remark : "");
+  report_result("           %s: %s%s%s", uri_last_part(control->symbol), line->str,
+                control->remark ? "; " : "", control->remark ? control->remark : "");
 }
 
 static void

@@ -17,6 +17,7 @@ typedef struct {
 
 typedef struct {
   const ProcessorLane* lane;
+  const Port* port; ///< Until the migration has run; NULL for a parameter that is no number
   char* symbol;     ///< A port's symbol, or a parameter's URI
   bool moves;       ///< Its lane plays and is not flat, so the twin is asked about it
   bool gains;       ///< The twin makes it cleaner
@@ -29,18 +30,14 @@ typedef struct {
 typedef struct {
   const Processor* processor;
   const Plugin* original;
-  char* preset;     ///< The URI of a preset that the twin must have, or NULL
   GArray* controls; ///< Of AutomatedControl
 } Candidate;
 
-/** Wraps each candidate's original unless it has a good twin, and judges the controls that move.
+/** Wraps each candidate's original unless it has a good twin, and judges the controls that move
+    by measuring them in the candidate's state.
 
     Adds the URI of each original that it wraps to `wrapped`. Reports and fails if one cannot be. */
 bool
 twins_provide(const GArray* candidates, const TwinOptions* options, GPtrArray* wrapped);
-
-/// Whether `world` knows of this preset for the plugin.
-bool
-twins_has_preset(LilvWorld* world, const LilvPlugin* plugin, const char* uri);
 
 #endif
