@@ -60,6 +60,7 @@ class Align(CommandTest):
 
     def test_apply_aligns_what_it_smooths_and_nothing_else(self):
         out, = self.apply([[1] * 9600], "--plugin=urn:fixture:probe", "--align=centre",
-                          "--slice=1", lanes="time,level,show\n0,0,3\n0.1,1,\n0.15,,5\n")
+                          "--mode=smoothstep", "--slice=1", "--no-measure",
+                          lanes="time,level,show\n0,0,3\n0.1,1,\n0.15,,5\n")
         self.assert_close(out, [smoothstep((i + 1 - 0.075 * RATE) / 2400) for i in range(7200)]
                           + [0] * 2400)

@@ -8,7 +8,6 @@
 #include <lv2/patch/patch.h>
 
 #include <errno.h>
-#include <float.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -31,15 +30,13 @@ static Parameter
 read_parameter(LilvWorld* world, const LilvNode* node)
 {
   g_autofree char* range = get(world, node, LILV_NS_RDFS "range", "");
-  g_autofree char* minimum = get(world, node, LV2_CORE__minimum, "-inf");
-  g_autofree char* maximum = get(world, node, LV2_CORE__maximum, "inf");
   char* const uri = g_strdup(lilv_node_as_string(node));
   return (Parameter){.uri = uri,
                      .symbol = uri_last_part(uri),
                      .label = get(world, node, LILV_NS_RDFS "label", ""),
                      .type = g_strdup(uri_last_part(range)),
-                     .minimum = strtod(minimum, NULL),
-                     .maximum = strtod(maximum, NULL)};
+                     .minimum = -(double)INFINITY,
+                     .maximum = (double)INFINITY};
 }
 
 static void
@@ -57,6 +54,16 @@ compare_uris(const void* a, const void* b)
   return strcmp(((const Parameter*)a)->uri, ((const Parameter*)b)->uri);
 }
 
+static bool
+is_numeric(const Plugin* plugin, const char* uri)
+{
+  uint32_t i = plugin->n_ports;
+  while (i < plugin->n_total && strcmp(plugin->ports[i].property, uri) != 0) {
+    ++i;
+  }
+  return i < plugin->n_total;
+}
+
 GArray*
 parameters_new(const Plugin* plugin)
 {
@@ -70,8 +77,11 @@ parameters_new(const Plugin* plugin)
   LilvNodes* const nodes = lilv_plugin_get_value(plugin->lilv, writable);
   LILV_FOREACH(nodes, i, nodes)
   {
-    const Parameter parameter = read_parameter(plugin->world, lilv_nodes_get(nodes, i));
-    g_array_append_val(parameters, parameter);
+    const LilvNode* const node = lilv_nodes_get(nodes, i);
+    if (!is_numeric(plugin, lilv_node_as_string(node))) {
+      const Parameter parameter = read_parameter(plugin->world, node);
+      g_array_append_val(parameters, parameter);
+    }
   }
   lilv_nodes_free(nodes);
   lilv_node_free(writable);
@@ -122,37 +132,6 @@ parse_path(const Parameter* parameter, const char* text)
   return new_atom(parameter, path, strlen(path) + 1);
 }
 
-static LV2_Atom*
-parse_number(const Parameter* parameter, const char* text)
-{
-  const char* const type = parameter->type;
-  const bool is_real = !strcmp(type, "Float") || !strcmp(type, "Double");
-  const double limit = is_real ? (double)FLT_MAX : !strcmp(type, "Long") ? 0x1p53 : INT32_MAX;
-  const double minimum = fmax(parameter->minimum, -limit);
-  const double maximum = fmin(parameter->maximum, limit);
-
-  char* end = NULL;
-  const double number = strtod(text, &end);
-  if (end == text || *end || !(number >= minimum && number <= maximum) ||
-      (!is_real && number != floor(number))) {
-    report_error("--set: %s takes a %s number from %g to %g, not '%s'", parameter->symbol,
-                 is_real ? "plain" : "whole", minimum, maximum, text);
-    return NULL;
-  }
-
-  return !strcmp(type, "Float")    ? new_atom(parameter, &(float){(float)number}, sizeof(float))
-         : !strcmp(type, "Double") ? new_atom(parameter, &number, sizeof(double))
-         : !strcmp(type, "Long")
-           ? new_atom(parameter, &(int64_t){(int64_t)number}, sizeof(int64_t))
-           : new_atom(parameter, &(int32_t){(int32_t)number}, sizeof(int32_t));
-}
-
-static bool
-is_among(const char* word, const char* const* words)
-{
-  return g_strv_contains(words, word);
-}
-
 LV2_Atom*
 parameter_parse(const Parameter* parameter, const char* text)
 {
@@ -163,16 +142,6 @@ parameter_parse(const Parameter* parameter, const char* text)
   if (!strcmp(type, "String")) {
     return new_atom(parameter, text, strlen(text) + 1);
   }
-  if (is_among(type, (const char*[]){"Float", "Double", "Int", "Long", NULL})) {
-    return parse_number(parameter, text);
-  }
-
-  const bool is_bool = !strcmp(type, "Bool");
-  const int32_t is_on = is_among(text, (const char*[]){"on", "true", "1", NULL});
-  if (is_bool && (is_on || is_among(text, (const char*[]){"off", "false", "0", NULL}))) {
-    return new_atom(parameter, &is_on, sizeof(is_on));
-  }
-  report_error("--set: %s takes %s, not '%s'", parameter->symbol,
-               is_bool ? "on or off" : "a type of value that cannot be typed", text);
+  report_error("--set: %s takes a type of value that cannot be typed", parameter->symbol);
   return NULL;
 }

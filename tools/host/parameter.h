@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: ISC
 
-// A plugin's patch:writable parameters: values that are sent as messages, such as a file to load.
+// A plugin's patch:writable parameters that are files or text. Numbers are among its controls.
 
 #ifndef DEZIP_HOST_PARAMETER_H
 #define DEZIP_HOST_PARAMETER_H
@@ -14,8 +14,8 @@ typedef struct {
   char* uri;
   const char* symbol; ///< The end of its URI
   char* label;
-  char* type;              ///< What follows '#' in its rdfs:range, such as "Path" or "Float"
-  double minimum, maximum; ///< Infinite where not declared
+  char* type;              ///< What follows '#' in its rdfs:range, such as "Path" or "String"
+  double minimum, maximum; ///< Always infinite
 } Parameter;
 
 /// Returns an array of Parameter, in order of URI. It is empty if no port takes messages.

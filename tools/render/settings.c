@@ -10,27 +10,36 @@
 #include "support/output.h"
 #include "support/report.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 
 static const Location where = {"dezip: --set", 0};
 
 static bool
-read_value(const Plugin* plugin, const Port* port, double rate, const char* text, float* value)
+read_label(const Plugin* plugin, const Port* port, const char* text, double* value)
+{
+  float found = 0.0F;
+  const bool is_label = port_find_label(plugin, port, text, &found);
+  *value = is_label ? (double)found : *value;
+  return is_label;
+}
+
+static bool
+read_value(const Plugin* plugin, const Port* port, double rate, const char* text, double* value)
 {
   Number number;
   const bool is_parsed = number_parse(text, &number) && !number.is_clock && number.unsure != ',';
   if (!is_parsed || (!is_number(text) && strcmp(number.suffix, conversion_unit_label(port)) != 0)) {
     const bool is_word = port->flags & PORT_TOGGLED && is_one_of(text, "on off true false");
-    *value = is_one_of(text, "on true") ? 1.0F : 0.0F;
-    return port_find_label(plugin, port, text, value) || is_word ||
-           report_error_at(where.file, 0, "'%s' is not a number, nor a label of %s", text,
-                           port->symbol);
+    *value = is_one_of(text, "on true");
+    return read_label(plugin, port, text, value) || is_word ||
+           report_error_at(where.file, 0, "'%s' is not %sa number, nor a label of %s", text,
+                           port->flags & PORT_TOGGLED ? "on or off, " : "", port->symbol);
   }
 
   // A label such as "12 dB" names a choice, whose value may be another number.
-  if (*number.suffix && port->flags & PORT_ENUMERATION &&
-      port_find_label(plugin, port, text, value)) {
+  if (*number.suffix && port->flags & PORT_ENUMERATION && read_label(plugin, port, text, value)) {
     return true;
   }
 
@@ -40,11 +49,35 @@ read_value(const Plugin* plugin, const Port* port, double rate, const char* text
   }
 
   const double converted = conversion_apply(&conversion, number.value);
-  *value = conversion_clamp(&conversion, converted);
+  *value = fmin(fmax(converted, (double)fmaxf(conversion.range.minimum, -FLT_MAX)),
+                (double)fminf(conversion.range.maximum, FLT_MAX));
   return conversion_fits(&conversion, converted) ||
          report_error_at(where.file, 0, "%s is outside %g to %g, the range of %s", text,
                          (double)conversion.range.minimum, (double)conversion.range.maximum,
                          port->symbol);
+}
+
+/// A float cannot hold every value of a parameter's other types, so those keep an atom as well.
+static bool
+keep_exactly(Settings* settings, const Port* port, const char* text, double value)
+{
+  if (!port->property || !strcmp(port->atom_type, LV2_ATOM__Float)) {
+    return true;
+  }
+
+  const Urids urids = urids_map(&urid_map);
+  const LV2_URID type = g_quark_from_string(port->atom_type);
+  LV2_Atom* const atom = g_malloc0(sizeof(LV2_Atom_Double));
+  *atom = (LV2_Atom){atom_number_size(&urids, type), type};
+  atom_set_number(&urids, atom, value);
+  g_hash_table_insert(settings->parameters, g_strdup(port->property), atom);
+
+  if (type == urids.atom_Bool && value != 0.0 && value != 1.0) {
+    return report_error("--set: %s takes on or off, not '%s'", port->symbol, text);
+  }
+  return atom_number(&urids, atom) == value ||
+         report_error("--set: %s takes a whole number of %u bits, not '%s'", port->symbol,
+                      8 * atom->size, text);
 }
 
 /// A file's path may have an equals sign in it, and so may a control's name.
@@ -61,27 +94,24 @@ assign(Settings* settings, const Plugin* plugin, double rate, const char* assign
   g_autofree char* parameter_name = g_strndup(assignment, (size_t)(first - assignment));
   g_autoptr(GArray) parameters = parameters_new(plugin);
   const Parameter* const parameter = parameters_find(parameters, parameter_name);
-  const Port* const named = match_quietly(plugin, control_name);
-
-  // A float cannot hold every value of the other types of number, so those go as they are typed.
-  if (parameter && (!named || (named->property && strcmp(parameter->type, "Float") != 0))) {
+  if (parameter && !match_quietly(plugin, control_name)) {
     LV2_Atom* const value = parameter_parse(parameter, first + 1);
     g_hash_table_insert(settings->parameters, g_strdup(parameter->uri), value);
-    if (named) {
-      const Urids urids = urids_map(&urid_map);
-      settings->values[named->index] = (float)atom_number(&urids, value);
-    }
     return value;
   }
 
   const Port* const port = match_control(plugin, control_name, where, rate);
   for (guint i = 0; !port && i < parameters->len; ++i) {
     const Parameter* const other = &g_array_index(parameters, Parameter, i);
-    if (!match_quietly(plugin, other->uri)) {
-      report_note("%-16s %-24s %s", other->symbol, other->label, other->type);
-    }
+    report_note("%-16s %-24s %s", other->symbol, other->label, other->type);
   }
-  return port && read_value(plugin, port, rate, last + 1, &settings->values[port->index]);
+
+  double value = 0.0;
+  if (!port || !read_value(plugin, port, rate, last + 1, &value)) {
+    return false;
+  }
+  settings->values[port->index] = (float)value;
+  return keep_exactly(settings, port, last + 1, value);
 }
 
 bool

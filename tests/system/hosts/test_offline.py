@@ -7,6 +7,7 @@ import unittest
 from pathlib import Path
 
 import sound
+from curves import traced
 
 LEFT = sound.tone(0.5)
 RIGHT = [0.25] * len(LEFT)
@@ -38,7 +39,7 @@ class OfflineTest(unittest.TestCase):
         filters = rf"asetnsamples=n=480:p=0,asendcmd=f=moves.txt,lv2=p='urn\:dezip\:{name}'"
         (self.folder / "moves.txt").write_text("0.05 lv2 gain -6;\n")
         self.check(f'ffmpeg -i in.wav -af "{filters}" -c:a pcm_f32le out.wav', channels,
-                   lambda i: sound.smoothstep(1, amplitude(-6), i + 1 - 2400))
+                   lambda i: 1 + (amplitude(-6) - 1) * traced(i + 1 - 2400))
 
     def test_ffmpeg_changes_the_gain_at_run_time(self):
         self.check_ffmpeg("gain", [LEFT])

@@ -33,7 +33,7 @@ class PipeWireTest(unittest.TestCase):
                 if 0.1001 < sample / LEVEL < 0.9999]
 
     def test_gain_fades_by_the_sample(self):
-        gains = self.fade("urn:dezip:gain", "time = 2000", "gain", -20)
+        gains = self.fade("urn:dezip:gain", "mode = 0 time = 2000", "gain", -20)
         # The slope of a smoothstep is 6u(1 - u), whose median is at u = 1/4.
         expected = 0.9 * 1.125 / (2 * sound.RATE)
         self.assertAlmostEqual(median(a - b for a, b in zip(gains, gains[1:])) / expected, 1.0,
@@ -42,5 +42,6 @@ class PipeWireTest(unittest.TestCase):
     def test_a_twin_with_a_worker_fades_by_the_slice(self):
         self.daemon.run(BUILD / "dezip", "wrap", "--no-measure", COMPRESSOR)
         self.daemon.environment["LV2_PATH"] += f":{self.daemon.home}/.lv2"
-        gains = self.fade(PREFIX + COMPRESSOR, "dezip_time = 2000 dezip_slice = 8", "g_out", 0.1)
+        gains = self.fade(PREFIX + COMPRESSOR, "dezip_mode = 0 dezip_time = 2000 dezip_slice = 8",
+                          "g_out", 0.1)
         self.assertGreater(len(set(gains)), 3000)  # Of 12000 slices, in about 94 blocks

@@ -5,12 +5,14 @@
 #include "commands/apply/lookup.h"
 #include "commands/apply/options.h"
 #include "commands/apply/planning.h"
+#include "commands/apply/wishes.h"
 #include "host/host.h"
 #include "measure/take/subject.h"
 #include "model/record.h"
 #include "render/apply/binding.h"
 #include "render/apply/render.h"
 #include "support/crash.h"
+#include "support/memory.h"
 #include "support/output.h"
 #include "support/report.h"
 
@@ -57,49 +59,47 @@ is_free(const Apply* self, const Port* port)
   return port && !self->schedule.lanes[port->index] && isnan(self->settings.values[port->index]);
 }
 
-/** The default effect is a plain gain: dezip's, with no smoothing of its own unless that is set.
+/** As the default effect, or by name, dezip's gain is a plain one: lanes are smoothed only once.
 
-    Look-ahead would then have nothing to do, so the lanes are aligned in its place. */
+    It smooths by itself if a preset or a setting says how, or it must look ahead for raw steps. */
 static void
-set_up_default_effect(Apply* self)
+set_up_own_gain(Apply* self)
 {
+  static const char* const symbols[] = {"mode", "time", "range", "split", "fall_time", "decibels"};
   ApplyRequest* const request = &self->request;
-  const Port* const time = plugin_port(self->plugin, "time");
-  if (request->plugin || request->bundle || request->preset || !is_free(self, time)) {
+  bool is_plain = g_str_has_prefix(self->plugin->uri, GAIN_URI) && !request->preset;
+  for (size_t i = 0; is_plain && i < G_N_ELEMENTS(symbols); ++i) {
+    is_plain = is_free(self, plugin_port(self->plugin, symbols[i]));
+  }
+  const Port* const port = is_plain ? plugin_port(self->plugin, "lookahead") : NULL;
+  if (!port || self->schedule.lanes[port->index]) {
     return;
   }
 
-  float* const lookahead = &self->settings.values[plugin_port(self->plugin, "lookahead")->index];
-  self->settings.values[time->index] = 0.0F;
-  if (*lookahead > 0.0F) {
+  // A plain gain has nothing to look ahead for, so the lanes are aligned in its place.
+  float* const lookahead = &self->settings.values[port->index];
+  if (*lookahead > 0.0F && !request->is_raw) {
     *lookahead = 0.0F;
     request->options.smoothing.alignment = ALIGN_CENTRE;
   }
+  if (!(*lookahead > 0.0F)) {
+    self->settings.values[plugin_port(self->plugin, "time")->index] = 0.0F;
+  }
 }
 
-/// Reports a smoothing option that names no lane, or that does not fit its lane.
-static bool
-check_smoothing(Apply* self)
+/// The default effect takes pairs of channels if it can, which is twice as fast in short slices.
+static void
+pair_channels(Apply* self)
 {
-  const Schedule* const schedule = &self->schedule;
-  g_autoptr(GPtrArray) names = g_ptr_array_new();
-  for (uint32_t i = 0; i < self->plugin->n_total; ++i) {
-    if (schedule->lanes[i]) {
-      g_ptr_array_add(names, schedule->lanes[i]->name);
-      g_ptr_array_add(names, (char*)self->plugin->ports[i].symbol);
+  const ApplyRequest* const request = &self->request;
+  const bool is_default = !request->plugin && !request->bundle && !request->preset;
+  if (is_default && self->sources.audio.info.channels % 2 == 0) {
+    plugin_free(self->plugin);
+    self->plugin = plugin_new(self->own, host_find_plugin(self->own, GAIN_URI "-stereo"));
+    if (!self->plugin) {
+      memory_fail();
     }
   }
-  g_ptr_array_add(names, NULL);
-
-  bool ok = smoothing_check_names(&self->request.options, (const char* const*)names->pdata);
-  for (uint32_t i = 0; ok && i < self->plugin->n_total; ++i) {
-    if (schedule->lanes[i]) {
-      const Smoothing smoothing =
-        schedule_smoothing(schedule, &self->request, &self->plugin->ports[i]);
-      ok = smoothing_check(&smoothing, schedule->lanes[i]->name);
-    }
-  }
-  return ok;
 }
 
 /// Reads all but the audio, and works out what each control is to do.
@@ -115,12 +115,15 @@ prepare(Apply* self)
     }
   }
 
-  const Plugin* const plugin = self->plugin = lookup_plugin(request, self->own, &self->loaded);
-  if (!plugin || !sources_open(&self->sources, request, plugin)) {
+  self->plugin = lookup_plugin(request, self->own, &self->loaded);
+  if (!self->plugin || !sources_open(&self->sources, request, self->plugin)) {
     return false;
   }
 
-  self->schedule.rate = self->sources.audio.info.samplerate;
+  pair_channels(self);
+  const Plugin* const plugin = self->plugin;
+  self->schedule = (Schedule){request, plugin, self->sources.audio.info.samplerate,
+                              .automation = &self->sources.automation};
   if (settings_init(&self->settings, plugin, self->schedule.rate, request->preset,
                     request->settings, request->n_settings) &&
       settings_spare_output(&self->settings, request->output)) {
@@ -131,14 +134,13 @@ prepare(Apply* self)
     return false;
   }
 
-  self->schedule.automation = &self->sources.automation;
   for (uint32_t i = 0; i < plugin->n_ports; ++i) {
     if (plugin->ports[i].flags & PORT_FREE_WHEELING && is_free(self, &plugin->ports[i])) {
       self->settings.values[i] = 1.0F;
     }
   }
-  set_up_default_effect(self);
-  return check_smoothing(self);
+  set_up_own_gain(self);
+  return wishes_check(&self->schedule, &self->request.options);
 }
 
 /// Starts the plugin, and lets it settle on its first values.
@@ -160,7 +162,7 @@ start(Apply* self)
   for (size_t i = 0; i < self->insert.n_instances; ++i) {
     settings_apply(&self->settings, self->insert.instances[i]);
   }
-  sequencer_init(&self->sequencer, request, &self->schedule, &self->insert);
+  sequencer_init(&self->sequencer, &self->schedule, &self->insert);
 
   const Port* const tempo_port = find_tempo_port(self->plugin);
   timeline_init(&self->sequencer.timeline, &self->insert, &sources->song, request->bpm,
@@ -194,20 +196,18 @@ static bool
 process(Apply* self)
 {
   const ApplyRequest* const request = &self->request;
-  plan_schedule(&self->schedule, request, self->plugin, &self->settings);
+  plan_schedule(&self->schedule, &self->settings);
   const bool rings_out = self->sources.is_instrument && !request->has_tail;
   const Tail tail = {
     frame_at(rings_out ? longest_release : request->tail_ms / 1000.0, self->schedule.rate),
     rings_out};
 
-  // Standard output is diverted before the plugin starts, so nothing that it prints gets into
-  // audio.
   AudioOut out;
   AudioIn* const in = &self->sources.audio;
   if (!audio_out_open(&out, request->output, in, in->n_expected + tail.n_frames, &request->audio)) {
     return false;
   }
-  output_divert_stdout();
+  output_divert_stdout(); // Nothing that the plugin prints may get into the audio
 
   const bool is_whole =
     start(self) && check_result(self, render(&self->sources, &out, &self->sequencer, tail));

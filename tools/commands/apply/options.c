@@ -59,7 +59,8 @@ static const Syntax syntax = {
     "\n"
     "Each control is measured first, and left alone if smoothing would harm it. The modes\n"
     "are those of 'dezip smooth', with trace as the default. LANE= before a smoothing\n"
-    "option's value sets it for one lane. A DURATION is 50 or 50ms or 0.05s.\n",
+    "option's value sets it for one lane, which is then smoothed whatever is measured.\n"
+    "A DURATION is 50 or 50ms or 0.05s.\n",
   .options = options,
   .examples = "  dezip apply in.wav out.wav --automation fade.csv --interpolate\n"
               "  dezip apply in.wav steps.wav --automation fade.csv --interpolate --raw\n"

@@ -2,7 +2,8 @@
 
 #include "commands/apply/planning.h"
 
-#include "measure/measure.h"
+#include "commands/apply/measuring.h"
+#include "commands/apply/wishes.h"
 #include "model/record.h"
 #include "support/memory.h"
 #include "support/report.h"
@@ -10,90 +11,7 @@
 #include <glib.h>
 #include <lv2/buf-size/buf-size.h>
 
-#include <math.h>
 #include <unistd.h>
-
-static LaneRange
-range_of(const Lane* lane)
-{
-  LaneRange range = {INFINITY, -INFINITY};
-  for (size_t i = 0; i < lane->n_points; ++i) {
-    range.lowest = fminf(range.lowest, lane->points[i].value);
-    range.highest = fmaxf(range.highest, lane->points[i].value);
-  }
-  return range;
-}
-
-static bool
-moves(const Lane* lane)
-{
-  return lane && range_of(lane).lowest < range_of(lane).highest;
-}
-
-/// What is smoothed as the user expects is told only to a terminal.
-static void
-tell_choice(const Port* port, const Finding* finding, const Smoothing* smoothing, uint32_t slice)
-{
-  const Handling handling = finding->plan.handling;
-  const bool glides = handling == HANDLING_SMOOTHED ||
-                      (handling == HANDLING_NO_GAIN && !smoothing_traits(smoothing)->joins_goals);
-  const bool is_usual = glides || handling == HANDLING_DECLICKED ||
-                        finding->verdict == VERDICT_SMOOTH ||
-                        (port_is_switch(port) && finding->verdict == VERDICT_SKIPPED);
-  if (is_usual && !isatty(STDERR_FILENO)) {
-    return;
-  }
-
-  slice = slice ? slice : finding->plan.slice;
-  if (handling == HANDLING_DECLICKED) {
-    report_note("%s: its clicks are faded over", port->symbol);
-  } else if (!glides) {
-    report_note("%s: left alone, since %s", port->symbol,
-                *finding->reason ? finding->reason : "it is smooth already");
-  } else if (slice == SLICE_NONE) {
-    report_note("%s: smoothed, with one value for each block", port->symbol);
-  } else {
-    report_note("%s: smoothed in slices of %u", port->symbol, slice);
-  }
-}
-
-/// Each lane's knob is put mid-way, since at either end of a fade it may hide the plugin's sound.
-static void
-measure(Schedule* schedule, const ApplyRequest* request, const Plugin* plugin, Settings state)
-{
-  g_autofree float* values = state.values =
-    g_memdup2(state.values, plugin->n_total * sizeof(float));
-  g_autofree LaneRange* ranges = g_new0(LaneRange, plugin->n_total + 1);
-  Measurement measurement = {{.plugin = plugin, .settings = &state, .lanes = ranges},
-                             g_new0(bool, plugin->n_total + 1),
-                             .keeps_state = true};
-  for (const Port* port = plugin->ports; port < plugin->ports + plugin->n_total; ++port) {
-    const Lane* const lane = schedule->lanes[port->index];
-    if (!lane || port->flags & PORT_TRIGGER) {
-      continue;
-    }
-
-    const LaneRange range = ranges[port->index] = range_of(lane);
-    values[port->index] =
-      port_is_continuous(port) ? 0.5F * range.lowest + 0.5F * range.highest : lane->points->value;
-    measurement.is_wanted[port->index] =
-      moves(lane) && !request->is_raw && (port_is_smoothable(port) || port_is_switch(port));
-    measurement.keeps_state = measurement.keeps_state && !(moves(lane) && port_is_switch(port));
-  }
-
-  MeasureOptions options = measure_defaults();
-  options.conditions.rate = schedule->rate;
-  options.is_full = true;
-  measure_plugins(&measurement, 1, &options, NULL, NULL);
-  plan_add_measurement(&schedule->plan, &measurement);
-  for (uint32_t i = 0; i < plugin->n_total; ++i) {
-    if (measurement.is_wanted[i]) {
-      const Smoothing smoothing = schedule_smoothing(schedule, request, &plugin->ports[i]);
-      tell_choice(&plugin->ports[i], &measurement.findings[i], &smoothing, request->slice);
-    }
-  }
-  measurement_clear(&measurement);
-}
 
 /// Returns the bufsz:maxBlockLength that the plugin declares, or `absent`.
 static uint32_t
@@ -108,44 +26,171 @@ longest_run(const Plugin* plugin, uint32_t absent)
   return length > 0 ? (uint32_t)length : absent;
 }
 
-void
-plan_schedule(Schedule* schedule,
-              const ApplyRequest* request,
-              const Plugin* plugin,
-              const Settings* settings)
+static uint32_t
+round_up_to_power_of_two(uint32_t n)
 {
+  return n > 1 ? 1U << g_bit_storage(n - 1) : 1;
+}
+
+/// Whether a control has a lane to glide along, unless the measurement says otherwise.
+static bool
+may_glide(const Schedule* schedule, const Port* port)
+{
+  return !schedule->request->is_raw && port_is_smoothable(port) &&
+         lane_moves(schedule->lanes[port->index]);
+}
+
+static void
+choose_block(Schedule* schedule, uint32_t block)
+{
+  // A plugin that wants whole blocks is likely to work in powers of two, and was measured in those.
+  const RunRule rule = schedule->plan.rule;
+  if (rule.is_whole) {
+    block = plugin_run_rule(schedule->plugin).is_whole ? round_up_to_power_of_two(block)
+                                                       : APPLY_DEFAULT_BLOCK;
+    block = MIN(block, longest_run(schedule->plugin, block));
+  }
+
+  const uint32_t shortest = run_rule_round(rule, 1);
+  schedule->block = (uint32_t)round_up(block, shortest);
+  schedule->grain = rule.is_whole ? schedule->block : shortest;
+}
+
+/// What is done as the user expects is told only to a terminal.
+static void
+tell_glide(const Schedule* schedule, const Port* port)
+{
+  const uint32_t asked = schedule->request->slice;
+  const uint32_t slice = asked ? asked : schedule->plan.controls[port->index].slice;
+  if (isatty(STDERR_FILENO)) {
+    report_note("%s: smoothed in slices of %u", port->symbol,
+                slice == SLICE_NONE ? schedule->block : (uint32_t)round_up(slice, schedule->grain));
+  }
+}
+
+/// Lets a knob glide that the measurement passes through, if the user asks strongly enough.
+static void
+plan_knob(Schedule* schedule, const Port* port, const Finding* finding, bool is_known)
+{
+  ControlPlan* const plan = &schedule->plan.controls[port->index];
+  const Wish wish = wish_for(schedule, port);
+  const char* const reason = *finding->reason ? finding->reason : "it is smooth already";
+  if (plan->handling == HANDLING_NO_GAIN && wish != WISH_NONE) {
+    const bool has_own_slice = !is_known || plan->flags & PLAN_LIMITS_RUNS;
+    plan->handling = HANDLING_SMOOTHED;
+    plan->slice = has_own_slice ? plan->slice : MAX(SLICE_DEFAULT_SIZE, plan->least_slice);
+  } else if (wish == WISH_BY_NAME) {
+    plan->handling = HANDLING_SMOOTHED;
+  }
+
+  if (plan->handling == HANDLING_SMOOTHED) {
+    plan->flags &= schedule->request->slice ? ~(unsigned)PLAN_LIMITS_RUNS : ~0U;
+    plan->slice = plan->slice == SLICE_NONE && schedule->block > APPLY_DEFAULT_BLOCK
+                    ? APPLY_DEFAULT_BLOCK
+                    : plan->slice;
+    tell_glide(schedule, port);
+  } else if (wish != WISH_NONE) {
+    const Smoothing smoothing = schedule_smoothing(schedule, port);
+    report_warning("%s is left alone, since %s; --mode %s=%s smooths it all the same", port->symbol,
+                   reason, port->symbol, smoothing_traits(&smoothing)->name);
+  } else if (is_known) {
+    report_note("%s: left alone, since %s", port->symbol, reason);
+  }
+}
+
+static void
+tell_switch(const Schedule* schedule, const Port* port, const Finding* finding)
+{
+  if (schedule->plan.controls[port->index].handling == HANDLING_DECLICKED) {
+    if (isatty(STDERR_FILENO)) {
+      report_note("%s: its clicks are faded over", port->symbol);
+    }
+  } else if (finding->verdict == VERDICT_CLICKS || finding->is_fault) {
+    report_note("%s: left alone, since %s", port->symbol, finding->reason);
+  }
+}
+
+/** Nothing is known of short runs, so the plugin gets none that a DAW would not give it.
+
+    That is a cut at each step, and one value of a ramp for each block. */
+static void
+plan_unknown(Schedule* schedule, const char* why, bool has_glides)
+{
+  for (uint32_t i = 0; i < schedule->plan.n_controls; ++i) {
+    ControlPlan* const plan = &schedule->plan.controls[i];
+    plan->handling = plan->handling == HANDLING_SMOOTHED ? HANDLING_NO_GAIN : plan->handling;
+    plan->slice = SLICE_NONE;
+  }
+  if (has_glides && !schedule->request->slice && !schedule->plan.rule.is_whole) {
+    report_warning("%s %s when it was measured, so its controls move only once in each block; "
+                   "--slice %d smooths them all the same",
+                   schedule->plugin->uri, why, SLICE_DEFAULT_SIZE);
+  }
+}
+
+/// Measures from `settings` first, unless they are NULL.
+static void
+plan_controls(Schedule* schedule, const Settings* settings, uint32_t block, bool has_glides)
+{
+  const ApplyRequest* const request = schedule->request;
+  const Plugin* const plugin = schedule->plugin;
+  const Plan* const plan = &schedule->plan;
+  const uint32_t slice = request->slice ? request->slice : SLICE_DEFAULT_SIZE;
+  Finding* const findings = g_new0(Finding, plugin->n_total + 1);
+  const char* const why_unknown = settings ? measure_lanes(schedule, settings, findings) : NULL;
+  if (why_unknown) {
+    plan_unknown(schedule, why_unknown, has_glides);
+  }
+
+  choose_block(schedule, block);
+  if (has_glides && schedule->grain > slice && (request->slice || plan->rule.is_whole)) {
+    report_warning("%s does not tolerate short runs, so its controls move every %u frames",
+                   plugin->uri, schedule->grain);
+  } else if (plan->rule.is_whole && schedule->block != block) {
+    report_note("%s needs runs of one length, so it gets blocks of %u", plugin->uri,
+                schedule->block);
+  }
+  for (const Port* port = plugin->ports; port < plugin->ports + plugin->n_total; ++port) {
+    if (may_glide(schedule, port)) {
+      plan_knob(schedule, port, &findings[port->index], !why_unknown);
+    } else if (port_is_switch(port)) {
+      tell_switch(schedule, port, &findings[port->index]);
+    }
+  }
+  g_free(findings);
+}
+
+void
+plan_schedule(Schedule* schedule, const Settings* settings)
+{
+  const ApplyRequest* const request = schedule->request;
+  const Plugin* const plugin = schedule->plugin;
   Plan* const plan = &schedule->plan;
   if (!plan_init(plan, plugin)) {
     memory_fail();
   }
 
   bool cuts_runs = false;
-  for (uint32_t i = 0; i < plugin->n_total; ++i) {
-    const Lane* const lane = schedule->lanes[i];
-    cuts_runs = cuts_runs || moves(lane) || (lane && plugin->ports[i].flags & PORT_TRIGGER);
-    plan->controls[i] = moves(lane) && !request->is_raw ? plan->controls[i] : (ControlPlan){0};
+  bool has_glides = false;
+  for (const Port* port = plugin->ports; port < plugin->ports + plugin->n_total; ++port) {
+    const Lane* const lane = schedule->lanes[port->index];
+    cuts_runs = cuts_runs || lane_moves(lane) || (lane && port->flags & PORT_TRIGGER);
+    has_glides = has_glides || may_glide(schedule, port);
+    if (!may_glide(schedule, port)) {
+      plan->controls[port->index] = (ControlPlan){HANDLING_NONE};
+    }
   }
 
   // A plugin that requires one length can only glide if that is short throughout.
-  uint32_t block = MIN(request->block, longest_run(plugin, request->block));
+  const uint32_t block = MIN(request->block, longest_run(plugin, request->block));
+  const uint32_t slice = request->slice ? request->slice : SLICE_DEFAULT_SIZE;
   if (plugin_requires(plugin, LV2_BUF_SIZE__fixedBlockLength) ||
       plugin_requires(plugin, LV2_BUF_SIZE__powerOf2BlockLength)) {
-    const uint32_t slice = request->slice ? request->slice : SLICE_DEFAULT_SIZE;
-    const uint32_t least = MAX(cuts_runs && !request->is_raw ? slice : block, plan->rule.shortest);
-    schedule->block = schedule->grain = least > 1 ? 1U << g_bit_storage(least - 1) : 1;
+    const uint32_t least = cuts_runs && !request->is_raw ? slice : block;
+    schedule->block = schedule->grain = round_up_to_power_of_two(MAX(least, plan->rule.shortest));
     return;
   }
 
-  if ((cuts_runs || block % APPLY_DEFAULT_BLOCK) && !request->skips_measuring) {
-    measure(schedule, request, plugin, *settings);
-  }
-
-  const RunRule rule = plan_rule(plan);
-  const uint32_t shortest = run_rule_round(rule, 1);
-  schedule->block = (uint32_t)round_up(block, shortest);
-  schedule->grain = rule.is_whole ? schedule->block : shortest;
-  if (cuts_runs && request->slice && !request->is_raw && schedule->grain > request->slice) {
-    report_warning("%s does not tolerate short runs, so its controls move every %u frames",
-                   plugin->uri, schedule->grain);
-  }
+  const bool measures = (cuts_runs || block % APPLY_DEFAULT_BLOCK) && !request->skips_measuring;
+  plan_controls(schedule, measures ? settings : NULL, block, has_glides);
 }

@@ -1,21 +1,17 @@
 // SPDX-License-Identifier: ISC
 
-// Measures the controls that have lanes, and makes the plan and the blocks to play them by.
+// Makes the plan and the blocks that the lanes are played by.
 
 #ifndef DEZIP_COMMANDS_APPLY_PLANNING_H
 #define DEZIP_COMMANDS_APPLY_PLANNING_H
 
-#include "render/apply/request.h"
-#include "render/apply/sequencer.h"
+#include "render/apply/schedule.h"
 #include "render/settings.h"
 
 /** Says which lanes it leaves alone, and why. Clear `schedule->plan` afterwards.
 
-    `schedule` has its rate and its lanes already. */
+    All of `schedule` that comes before the plan is set already. */
 void
-plan_schedule(Schedule* schedule,
-              const ApplyRequest* request,
-              const Plugin* plugin,
-              const Settings* settings);
+plan_schedule(Schedule* schedule, const Settings* settings);
 
 #endif

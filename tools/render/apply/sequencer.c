@@ -8,37 +8,24 @@
 
 #include <math.h>
 
+// A smoother joins a ramp's goals by itself, so they need be no closer than this many frames.
 enum {
-  TRACE_RAMP_STEP = 32, ///< A trace joins a ramp's goals by itself, so they need be no closer
+  TRACE_RAMP_STEP = 32,
+  CURVE_RAMP_STEP = SLICE_DEFAULT_SIZE,
 };
-
-// The control's limits keep the modes that overshoot inside them.
-Smoothing
-schedule_smoothing(const Schedule* schedule, const ApplyRequest* request, const Port* port)
-{
-  const bool is_angle =
-    schedule->plan.controls && schedule->plan.controls[port->index].flags & PLAN_ANGLE;
-  Smoothing smoothing = request->options.smoothing;
-  smoothing.scale = is_angle ? DEZIP_SCALE_CIRCULAR : port_scale(port);
-  smoothing = smoothing_for_lane(&request->options, smoothing, schedule->lanes[port->index]->name,
-                                 port->symbol);
-
-  const PortRange range = port_range(port, schedule->rate);
-  if (isfinite(range.minimum) && isfinite(range.maximum)) {
-    smoothing.minimum = (double)range.minimum;
-    smoothing.maximum = (double)range.maximum;
-  }
-  smoothing.interpolate = smoothing.interpolate && port_is_continuous(port);
-  return smoothing;
-}
 
 /// Gives a lane points of its own, on a clock that starts early enough for every move.
 static void
-bring_forward(PlayedLane* played, Smoothing* smoothing, const Schedule* schedule, double frame_rate)
+bring_forward(PlayedLane* played, Smoothing* smoothing, const Schedule* schedule)
 {
   const double rate = schedule->rate;
   if (no_lag_is_wanted(smoothing)) {
-    played->lane = no_lag_smooth(&played->lane, smoothing, schedule->automation, frame_rate);
+    // The audio goes on beyond the rows, with their values held. By law 3 a move is over by then.
+    const double step_ms = fmax(smoothing->time_ms, smoothing_traits(smoothing)->own_step_ms);
+    const Automation span = {.start = 0.0,
+                             .end = schedule->automation->end + 4.0 * step_ms / 1000.0};
+    played->lane =
+      no_lag_smooth(&played->lane, smoothing, &span, schedule->request->options.reading.frame_rate);
   } else if (smoothing->alignment != ALIGN_START && smoothing->enabled) {
     played->lane.points = align_points(&played->lane, smoothing, rate);
   } else {
@@ -69,45 +56,63 @@ configure(const Insert* insert, const Port* port, const Smoothing* smoothing)
   return glides;
 }
 
+static uint32_t
+find_ramp_step(const Schedule* schedule, const PlayedLane* played, const Smoothing* smoothing)
+{
+  const uint32_t asked = schedule->request->slice;
+  const uint32_t slice = asked ? asked : schedule->plan.controls[played->port->index].slice;
+  if (!played->glides || slice == SLICE_NONE) {
+    // Controls are measured with one value in so many frames, and longer steps may zipper.
+    const bool is_long = schedule->block > APPLY_DEFAULT_BLOCK && !schedule->request->is_raw;
+    return is_long ? APPLY_DEFAULT_BLOCK : played->glides ? schedule->block : 0;
+  }
+  if (!(smoothing->time_ms > 0.0)) {
+    return slice;
+  }
+  return smoothing_traits(smoothing)->joins_goals ? MAX(slice, TRACE_RAMP_STEP)
+         : asked                                  ? asked
+                                                  : MAX(slice, CURVE_RAMP_STEP);
+}
+
 static void
-add_lane(Sequencer* self, const ApplyRequest* request, const Port* port)
+add_lane(Sequencer* self, const Port* port)
 {
   const Schedule* const schedule = self->schedule;
   PlayedLane* const played = &self->lanes[self->n_lanes++];
   *played = (PlayedLane){port, .lane = *schedule->lanes[port->index]};
 
-  Smoothing smoothing = schedule_smoothing(schedule, request, port);
-  if (configure(self->insert, port, &smoothing)) {
-    bring_forward(played, &smoothing, schedule, request->options.reading.frame_rate);
-    configure(self->insert, port, &smoothing);
-
-    const uint32_t slice = self->slice ? self->slice : schedule->plan.controls[port->index].slice;
-    const bool is_traced = smoothing_traits(&smoothing)->joins_goals && smoothing.time_ms > 0.0;
-    played->ramp_step = (uint32_t)round_up(
-      slice == SLICE_NONE ? schedule->block : MAX(slice, is_traced ? TRACE_RAMP_STEP : 1),
-      schedule->grain);
+  Smoothing smoothing = schedule_smoothing(schedule, port);
+  DezipScale ramp_scale = schedule_ramp_scale(schedule, port);
+  played->glides = configure(self->insert, port, &smoothing);
+  if (played->glides && no_lag_is_wanted(&smoothing)) {
+    // The whole curve is worked out on one scale, and octaves cannot reach 0.
+    const bool fits = ramp_scale != DEZIP_SCALE_LOGARITHMIC || lane_lowest(&played->lane) > 0.0F;
+    ramp_scale = smoothing.scale = smoothing.interpolate && fits ? ramp_scale : smoothing.scale;
   }
+  if (played->glides) {
+    bring_forward(played, &smoothing, schedule);
+    configure(self->insert, port, &smoothing);
+  }
+  played->ramp_step =
+    (uint32_t)round_up(find_ramp_step(schedule, played, &smoothing), schedule->grain);
+  smoothing.scale = ramp_scale;
 
   // A second row at time 0 is a step, unless the control cannot glide.
   played->cursor = cursor_begin(&played->lane, &smoothing, schedule->rate);
   Cursor at_start = played->cursor;
   cursor_seek(&at_start, 0);
-  played->goal = played->ramp_step ? played->lane.points->value : cursor_value(&at_start, 0);
+  played->goal = played->glides ? played->lane.points->value : cursor_value(&at_start, 0);
   if (!(port->flags & PORT_TRIGGER)) {
     insert_set(self->insert, port->index, played->goal);
   }
 }
 
 void
-sequencer_init(Sequencer* sequencer,
-               const ApplyRequest* request,
-               const Schedule* schedule,
-               const Insert* insert)
+sequencer_init(Sequencer* sequencer, const Schedule* schedule, const Insert* insert)
 {
-  const Plugin* const plugin = insert->instances[0]->plugin;
+  const Plugin* const plugin = schedule->plugin;
   *sequencer = (Sequencer){.insert = insert,
                            .schedule = schedule,
-                           .slice = request->slice,
                            .lanes = g_new0(PlayedLane, plugin->n_total + 1),
                            .cues = g_array_new(false, false, sizeof(Cue))};
   for (size_t i = 0; i < insert->n_instances; ++i) {
@@ -115,7 +120,7 @@ sequencer_init(Sequencer* sequencer,
   }
   for (uint32_t i = 0; i < plugin->n_total; ++i) {
     if (schedule->lanes[i]) {
-      add_lane(sequencer, request, &plugin->ports[i]);
+      add_lane(sequencer, &plugin->ports[i]);
     }
   }
 }
@@ -138,6 +143,9 @@ add_cues(Sequencer* self, PlayedLane* played, uint32_t n_frames)
   Cursor* const cursor = &played->cursor;
   const uint32_t step = played->ramp_step;
   const int64_t start = self->frame + (int64_t)played->n_early;
+
+  // A parameter's first value is a message in the first run, which would undo a goal before it.
+  const int64_t earliest = played->port->property && played->glides && !self->has_run;
   for (int64_t at = MAX(start, 0); at < start + n_frames;) {
     const uint64_t frame = (uint64_t)at;
     const bool is_at_point = cursor->next_frame <= frame;
@@ -146,9 +154,10 @@ add_cues(Sequencer* self, PlayedLane* played, uint32_t n_frames)
     const bool is_stepped = step && cursor_is_ramping(cursor);
     const uint64_t next =
       earlier(cursor->next_frame, is_stepped ? frame - frame % step + step : NEVER);
-    const float goal = cursor_value(cursor, is_stepped ? next : frame);
+    const float goal = cursor_value(cursor, is_stepped && played->glides ? next : frame);
     if (played->port->flags & PORT_TRIGGER ? is_at_point : goal != played->goal) {
-      g_array_append_vals(self->cues, &(Cue){(uint32_t)(at - start), played->port->index, goal}, 1);
+      const uint32_t offset = (uint32_t)MAX(at - start, earliest);
+      g_array_append_vals(self->cues, &(Cue){offset, played->port->index, goal}, 1);
     }
     played->goal = goal;
     at = (int64_t)earlier(next, INT64_MAX);
@@ -174,8 +183,9 @@ next_block(Sequencer* self, uint32_t n_frames)
     g_array_sort(self->cues, compare_cues);
   }
   self->frame += n_frames;
+  self->has_run = true;
   return (Block){n_frames, (const Cue*)(void*)self->cues->data, self->cues->len,
-                 .slice = self->slice};
+                 .slice = self->schedule->request->slice};
 }
 
 void
@@ -189,6 +199,7 @@ sequencer_settle(Sequencer* sequencer, uint64_t n_frames)
   const Schedule* const schedule = sequencer->schedule;
   sequencer->frame = -(int64_t)round_up(round_up(n_frames, APPLY_DEFAULT_BLOCK), schedule->grain);
   while (sequencer->frame) {
+    timeline_stand(&sequencer->timeline);
     const Block block =
       next_block(sequencer, (uint32_t)((-sequencer->frame - 1) % schedule->block) + 1);
     insert_idle(sequencer->insert, &block);

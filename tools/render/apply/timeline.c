@@ -174,12 +174,26 @@ timeline_init(Timeline* self,
   }
 }
 
+/// JUCE's plugins, whose controls are all parameters, forget the transport at each run.
+static bool
+forgets_transport(const Timeline* self)
+{
+  const Plugin* const plugin = self->insert->instances[0]->plugin;
+  return plugin->n_total > plugin->n_ports;
+}
+
+void
+timeline_stand(Timeline* self)
+{
+  if (self->n_tempos && forgets_transport(self)) {
+    send_position(self, self->tempos, frame_at(self->tempos->seconds, self->rate), 0, 0.0);
+  }
+}
+
 void
 timeline_send(Timeline* self, uint64_t start, uint32_t n_frames)
 {
-  // JUCE's plugins, whose controls are all parameters, forget the transport at each run.
-  const Plugin* const plugin = self->insert->instances[0]->plugin;
-  if (self->tempo && plugin->n_total > plugin->n_ports) {
+  if (self->tempo && forgets_transport(self)) {
     send_position(self, self->tempo, start, 0, 1.0);
   }
 

@@ -47,6 +47,10 @@ timeline_init(Timeline* self,
               double bpm,
               const Port* tempo_port);
 
+/// Prepares a block before frame 0, in which the transport stands.
+void
+timeline_stand(Timeline* self);
+
 /** Prepares the block of `n_frames` from the frame `start`. The transport rolls from frame 0.
 
     Notes and pedals that are still down at the song's end are released on that frame. */

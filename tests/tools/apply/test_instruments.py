@@ -1,4 +1,5 @@
 """dezip apply with events: instruments, MIDI for effects, the transport and parameters."""
+from applying import SMOOTHSTEP
 import wav
 from command import ENVIRONMENT, CommandTest, smoothstep
 from project import BUILD
@@ -43,9 +44,16 @@ class Instruments(CommandTest):
 
     def test_automation_moves_its_controls_and_no_note(self):
         lanes = self.write("lanes.csv", "time,level\n0,1\n0.075,0\n")
-        out = self.play(SONG, "-a", lanes).channels[0]
+        out = self.play(SONG, "-a", lanes, SMOOTHSTEP, "--slice=8").channels[0]
         self.assertEqual([frame for frame, _ in sounds(out)], [0, 10, 4800])
         self.assert_close([out[4800]], [0.125 * (1 - smoothstep(1208 / 2400))])
+
+    def test_a_note_gets_the_value_that_comes_with_it_or_just_before(self):
+        for time in (0.1, 0.099):
+            lanes = self.write("lanes.csv", f"time,level\n0,1\n{time},0.5\n")
+            for options in ([], ["--no-measure"]):
+                out = self.play(SONG, "-a", lanes, "-srelease=9000", *options).channels[0]
+                self.assertEqual(out[4800], 0.5 * (0.125 + 0.25))
 
     def test_the_last_note_rings_out_unless_told(self):
         song = smf([[(0, tempo(600)), (480, note(64))]])
@@ -161,8 +169,9 @@ class Effects(CommandTest):
         for setting, message in (("response=none.wav", "'none.wav' for response: No such file"),
                                  ("response=.", "Is a directory"),
                                  ("response=ir.wav", "is the same file as the input"),
-                                 ("factor=3", "a plain number from 0 to 2"),
+                                 ("factor=3", "3 is outside 0 to 2"),
                                  ("steps=1.5", "a whole number"), ("open=ajar", "on or off"),
+                                 ("steps=3e9", "of 32 bits"), ("open=2", "on or off"),
                                  ("impulse=x", "Impulse File")):
             with self.subTest(setting):
                 self.refuses(apply + ["--set", setting], message)

@@ -1,19 +1,14 @@
 """dezip apply: how lanes, settings and presets reach an effect's controls."""
 import math
 
+from applying import N_FRAMES, ONES, SMOOTHSTEP, plugin, sliced
 from command import RATE, CommandTest, clamp, smoothstep
+from curves import traced
 
-PROBE = ["--plugin", "urn:fixture:probe"]
+PROBE = [plugin("probe")]
 SHOWN = ["lengths", "level", "cutoff", "switch", "shape", "count", "kick", "factor", "mix_l",
          "mix_r", "edge", "offline", "hold_ms", "g_out", "boost", "trim", "tone", "length"]
-N_FRAMES = 9600
 STEP = "time,level\n0,0\n0.1,1\n"
-ONES = [[1] * N_FRAMES]
-
-
-def sliced(curve, size=8):
-    """Returns for each frame the curve's value at the end of the frame's slice."""
-    return [curve((i // size + 1) * size) for i in range(N_FRAMES)]
 
 
 class Controls(CommandTest):
@@ -25,8 +20,11 @@ class Controls(CommandTest):
         return out if control == "lengths" else [sample / scale for sample in out]
 
     def test_a_lane_is_smoothed_in_slices(self):
-        self.assert_close(self.probe("level", lanes=STEP),
-                          sliced(lambda n: smoothstep((n - 4800) / 2400)))
+        for options, size in (([], 1), (["--no-measure"], 8), (["--slice=4"], 4)):
+            self.assert_close(self.probe("level", *options, lanes=STEP),
+                              sliced(lambda n: traced(n - 4800), size))
+            self.assert_close(self.probe("level", SMOOTHSTEP, *options, lanes=STEP),
+                              sliced(lambda n: smoothstep((n - 4800) / 2400), size))
 
     def test_mode_time_range_and_slice(self):
         out = self.probe("level", "--mode", "linear", "--time", "10ms", "--range", 0.25,
@@ -40,8 +38,9 @@ class Controls(CommandTest):
             self.assertEqual(self.probe("level", "--block", block, lanes=lanes), first)
 
     def test_runs_are_short_only_while_a_lane_moves(self):
-        lengths = self.probe("lengths", "--no-measure", lanes=STEP, warning="over full scale")
-        self.assertEqual(lengths, [1024] * 4096 + [704] * 704 + [8] * 2400 + [992] * 992
+        lengths = self.probe("lengths", "--no-measure", SMOOTHSTEP, lanes=STEP,
+                             warning="over full scale")
+        self.assertEqual(lengths, [1024] * 4096 + [704] * 704 + [8] * 2392 + [1000] * 1000
                          + [1024] * 1408)
 
     def test_raw_sends_a_step_on_its_frame_and_a_ramp_by_blocks(self):
@@ -51,14 +50,18 @@ class Controls(CommandTest):
 
     def test_interpolation(self):
         self.assert_close(self.probe("level", "-i", "--time", 0, lanes=STEP),
-                          sliced(lambda n: clamp(n / 4800)))
+                          sliced(lambda n: clamp(n / 4800), 1))
 
     def test_switches_and_their_kin_are_not_smoothed(self):
         for control, top in (("switch", 1), ("shape", 2), ("count", 7)):
             with self.subTest(control):
-                out = self.probe(control, "-i", lanes=f"time,{control},level\n0,0,0\n0.09,,1\n"
-                                                      f"0.1001,{top},\n")
-                self.assertEqual(out, [0] * 4805 + [top] * 4795)
+                lanes = f"time,{control},level\n0,0,0\n0.09,,1\n0.1001,{top},\n"
+                stepped = [0] * 4805 + [top] * 4795
+                self.assertEqual(self.probe(control, "-i", "--no-measure", lanes=lanes), stepped)
+
+                # Measured, only the output's click is faded over, for 25 ms.
+                out = self.probe(control, "-i", lanes=lanes)
+                self.assertEqual(out[:4805] + out[6005:], stepped[:4805] + stepped[6005:])
 
     def test_nor_is_an_expensive_control_or_one_that_hosts_drive(self):
         for control in ("mix_r", "offline"):
@@ -71,10 +74,20 @@ class Controls(CommandTest):
 
     def test_a_logarithmic_control_moves_in_octaves_unless_told(self):
         lanes = "time,cutoff\n0,100\n0.1,1600\n"
-        self.assert_close(self.probe("cutoff", lanes=lanes),
-                          sliced(lambda n: 100 * 16**smoothstep((n - 4800) / 2400)), 1e-5)
-        self.assert_close(self.probe("cutoff", "--scale", "linear", lanes=lanes),
-                          sliced(lambda n: 100 + 1500 * smoothstep((n - 4800) / 2400)))
+        self.assert_close(self.probe("cutoff", "--slice=8", lanes=lanes),
+                          sliced(lambda n: 100 * 16**traced(n - 4800), 8), 1e-5)
+        self.assert_close(self.probe("cutoff", "--slice=8", "--scale=linear", lanes=lanes),
+                          sliced(lambda n: 100 + 1500 * traced(n - 4800), 8), 1e-5)
+
+    def test_a_logarithmic_gain_ramps_in_decibels_but_traces_straight(self):
+        self.assert_close(self.probe("g_out", "-i", "--time=0", "--slice=8",
+                                     lanes="time,g_out (dB)\n0,-60\n0.2,0\n"),
+                          sliced(lambda n: 10**(3 * n / N_FRAMES - 3), 8))
+        lanes = "time,g_out\n0,0.01\n0.1,1\n"
+        self.assert_close(self.probe("g_out", "--slice=8", lanes=lanes),
+                          sliced(lambda n: 0.01 + 0.99 * traced(n - 4800), 8))
+        self.assert_close(self.probe("g_out", "--slice=8", SMOOTHSTEP, lanes=lanes),
+                          sliced(lambda n: 0.01 * 100**smoothstep((n - 4800) / 2400), 8), 1e-5)
 
     def test_a_control_never_leaves_its_range(self):
         out = self.probe("level", "--mode", "elastic", lanes="time,level\n0,0\n0.1,9\n",
@@ -135,18 +148,39 @@ class Controls(CommandTest):
 
 class Gain(CommandTest):
     def test_the_default_effect_follows_the_curve_on_every_sample(self):
-        decibels = (-24 * smoothstep((i + 1 - 4800) / 2400) for i in range(N_FRAMES))
-        expected = [10**(level / 20) for level in decibels]
+        expected = sliced(lambda n: 10**(-24 * traced(n - 4800) / 20), 1)
         for lanes in ("time,Gain\n0,0\n0.1,-24\n", "0,0\n0.1,-24\n"):
             self.assert_close(self.apply(ONES, lanes=lanes)[0], expected, 5e-5)
 
-    def test_raw_is_not_smoothed_by_the_plugin_either(self):
-        out, = self.apply(ONES, "--raw", lanes="time,gain,mute\n0,0,0\n0.05,-20,\n0.1,,1\n")
-        self.assert_close(out, [1] * 2400 + [0.1] * 2400 + [0] * 4800)
+    def test_named_or_not_it_smooths_nothing_a_second_time(self):
+        expected = sliced(lambda n: 10**(-24 * smoothstep((n - 4800) / 2400) / 20), 1)
+        for options in ([], ["-p", "urn:dezip:gain"], ["-p", "urn:dezip:gain-stereo"]):
+            for out in self.apply(ONES * 2, SMOOTHSTEP, *options, lanes="0,0\n0.1,-24\n"):
+                self.assert_close(out, expected, 5e-5)
+            out, = self.apply(ONES, "--raw", *options,
+                              lanes="time,gain,mute\n0,0,0\n0.05,-20,\n0.1,,1\n")
+            self.assert_close(out, [1] * 2400 + [0.1] * 2400 + [0] * 4800)
 
-    def test_mute_takes_5_ms(self):
-        self.assert_close(self.apply(ONES, lanes="time,mute\n0,0\n0.1,1\n")[0],
-                          (1 - smoothstep((i + 1 - 4800) / 240) for i in range(N_FRAMES)))
+    def test_its_own_smoothing_can_be_set(self):
+        out, = self.apply(ONES, "--set=mode=linear", "--raw", lanes="0,0\n0.1,-20\n")
+        self.assert_close(out, sliced(lambda n: 1 - 0.9 * clamp((n - 4800) / 2400), 1))
+
+    def test_look_ahead_puts_the_middle_of_a_step_on_its_row(self):
+        for options, middle in (([], 0.1**0.5), ([SMOOTHSTEP], 0.1**0.5), (["--raw"], 0.55)):
+            out, = self.apply(ONES, "--set=lookahead=on", *options, lanes="0,0\n0.1,-20\n")
+            self.assertAlmostEqual(out[4799], middle, delta=0.005)
+
+    def test_mute_is_faded_over(self):
+        tone = [0.5 * math.cos(i / 480 * math.pi) for i in range(N_FRAMES)]
+        out, = self.apply([tone], lanes="time,mute\n0,0\n0.1,1\n")
+        self.assert_close(out[:4800] + out[6000:], tone[:4800] + [0] * 3600)
+        self.assertLess(max(abs(a - b) for a, b in zip(out, out[1:])), 0.005)
+
+    def test_the_fade_of_the_readme(self):
+        self.write("fade.csv", "0,-60\n4,0\n")
+        out, = self.apply([[1] * 5 * 8000], "--automation", "fade.csv", "--interpolate", rate=8000)
+        for second, decibels in enumerate((-60, -45, -30, -15, 0)):
+            self.assertAlmostEqual(20 * math.log10(out[second * 8000]), decibels, delta=0.2)
 
     def test_a_preset_from_its_own_bundle(self):
         self.assert_close(self.apply(ONES, "--preset", "dim")[0], [0.1] * N_FRAMES)
@@ -154,6 +188,8 @@ class Gain(CommandTest):
     def test_broken_samples_are_silenced(self):
         out = self.apply([[0.5, math.nan, math.inf, 0.25]], *PROBE, warning="2 samples were NaN")
         self.assertEqual(out, [[0.5, 0, 0, 0.25]])
+        self.apply([[3e38]], *PROBE, "--set=level=4", warning="NaN")
+        self.assertEqual(self.read("out.wav").channels, [[0]])
 
 
 class Faults(CommandTest):
@@ -196,7 +232,8 @@ class Faults(CommandTest):
 
     def test_an_unknown_plugin_gets_the_nearest(self):
         for typed, nearest in (("urn:fixture:porbe", "urn:fixture:probe"),
-                               ("dellay", "urn:fixture:delay"), ("urn:dezip:gian", "urn:dezip:gain"),
+                               ("dellay", "urn:fixture:delay"),
+                               ("urn:dezip:gian", "urn:dezip:gain"),
                                ("control prbe", "urn:fixture:probe"),
                                ("fixture/probe", "urn:fixture:probe")):
             self.refuses_job(["-p", typed], f"unknown plugin '{typed}'; the nearest is {nearest}\n")

@@ -1,4 +1,5 @@
 """dezip apply with presets that are given by their path."""
+from applying import plugin
 import wav
 from command import CommandTest
 
@@ -7,11 +8,11 @@ PREFIXES = """@prefix lv2: <http://lv2plug.in/ns/lv2core#> .
 @prefix rdfs: <http://www.w3.org/2000/01/rdf-schema#> .
 @prefix state: <http://lv2plug.in/ns/ext/state#> .
 """
-PROBE = "--plugin=urn:fixture:probe"
+PROBE = plugin("probe")
 
 
-def preset(subject="", plugin="probe", symbol="level", more=""):
-    return (f"<{subject}> a pset:Preset ; lv2:appliesTo <urn:fixture:{plugin}> ; {more}\n"
+def preset(subject="", effect="probe", symbol="level", more=""):
+    return (f"<{subject}> a pset:Preset ; lv2:appliesTo <urn:fixture:{effect}> ; {more}\n"
             f'  lv2:port [ lv2:symbol "{symbol}" ; pset:value 0.25 ] .\n')
 
 
@@ -33,12 +34,12 @@ class Presets(CommandTest):
         name = self.write("p.ttl", PREFIXES + preset(symbol="gone"))
         self.apply([[1]], PROBE, "--preset", name, warning="the preset sets 'gone'")
         state = "state:state [ <urn:fixture:factor> <lost.wav> ] ;"
-        self.write(name, PREFIXES + preset(plugin="needy", symbol="in", more=state))
+        self.write(name, PREFIXES + preset(effect="needy", symbol="in", more=state))
         self.apply([[1]], "-p", "urn:fixture:needy", "--preset", name, warning="lost.wav: No such")
 
     def test_files_that_will_not_do(self):
         apply = ["apply", self.write("in.wav", wav.encode([[1]])), "out.wav", PROBE, "--preset"]
-        for text, message in ((preset(plugin="delay"), "holds no preset for urn:fixture:probe"),
+        for text, message in ((preset(effect="delay"), "holds no preset for urn:fixture:probe"),
                               (preset("#a") + preset("#b"), "holds 2 presets"),
                               (preset()[:-20], "not valid Turtle")):
             self.refuses(apply + [self.write("p.ttl", PREFIXES + text)], message)

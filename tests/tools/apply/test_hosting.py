@@ -1,4 +1,5 @@
 """dezip apply as a host: channels, latency, runs, features and crashes."""
+from applying import SMOOTHSTEP, plugin
 import wav
 from command import ENVIRONMENT, CommandTest, smoothstep
 from project import BUILD
@@ -6,10 +7,6 @@ from project import BUILD
 A = [(i % 101) / 128 for i in range(10000)]
 B = [-(i % 37) / 64 for i in range(10000)]
 C = [(i % 7) / 8 for i in range(10000)]
-
-
-def plugin(name):
-    return f"--plugin=urn:fixture:{name}"
 
 
 def times(factor, samples):
@@ -87,14 +84,20 @@ class Settling(CommandTest):
 class Runs(CommandTest):
     LANES = "0,1\n0.1001,0.5\n"
 
-    def assert_glides(self, name, size, *options, **expected):
-        out, = self.apply([[1] * 9600], plugin(name), *options, lanes=self.LANES, **expected)
-        self.assert_close(out, (1 - smoothstep(((i // size + 1) * size - 4805) / 2400) / 2
-                                for i in range(9600)))
+    def assert_glides(self, name, size, *options, start=None, **expected):
+        """The move sets off at `start`, or else at the end of the run that its row falls in."""
+        out, = self.apply([[1] * 9600], plugin(name), SMOOTHSTEP, *options, lanes=self.LANES,
+                          **expected)
+        start = start or -(-4805 // size) * size
+        self.assertEqual(out[:start], [1] * start)
+        end = min(start + 2400, 5120 - 2 * size) if start % size else 9600
+        self.assert_close(out[start:end], (1 - smoothstep((i // size + 1) * size / 2400) / 2
+                                           for i in range(end - start)))
+        self.assertEqual((min(out), out[-1], out), (0.5, 0.5, sorted(out, reverse=True)))
 
     def test_declared_lengths_are_kept_to(self):
-        self.assert_glides("long", 64, "--no-measure")
-        self.assert_glides("long", 64, "--no-measure", "--block=8192")
+        self.assert_glides("long", 64, "--no-measure", start=4805)
+        self.assert_glides("long", 64, "--no-measure", "--block=8192", start=4805)
         self.assert_glides("long", 64, "--no-measure", "--block=5", "--slice=1",
                            warning="move every 64 frames")
 
@@ -102,6 +105,15 @@ class Runs(CommandTest):
         self.assert_glides("chunky", 16)
         self.assert_glides("whole", 1024, warning="move every 1024 frames")
         self.assertEqual(self.apply([A], plugin("chunky"), "--block=100"), [A])
+
+    def test_a_plugin_that_needs_whole_blocks_gets_those_that_were_measured(self):
+        for block in (100, 1500):
+            self.assertEqual(self.apply([A], plugin("whole"), f"--block={block}",
+                                        warning="gets blocks of 1024"), [A])
+
+    def test_coarse_blocks_are_offered_and_kept_to(self):
+        self.assert_glides("coarse", 1024, warning="move every 1024 frames")
+        self.assert_glides("coarse", 128, "--block=100", warning="move every 128 frames")
 
     def test_a_raw_step_waits_for_the_end_of_a_run(self):
         self.assertEqual(self.apply([[1] * 9600], plugin("chunky"), "--raw", lanes=self.LANES),
