@@ -34,6 +34,7 @@ urids_map(const LV2_URID_Map* map)
     .patch_Patch = MAP(LV2_PATCH__Patch),
     .patch_Put = MAP(LV2_PATCH__Put),
     .patch_Set = MAP(LV2_PATCH__Set),
+    .patch_body = MAP(LV2_PATCH__body),
     .patch_property = MAP(LV2_PATCH__property),
     .patch_subject = MAP(LV2_PATCH__subject),
     .patch_value = MAP(LV2_PATCH__value),
@@ -49,13 +50,17 @@ urids_map(const LV2_URID_Map* map)
 #undef MAP
 }
 
+bool
+atom_is_object(const Urids* urids, const LV2_Atom* atom)
+{
+  return atom->type && (atom->type == urids->atom_Object || atom->type == urids->atom_Blank) &&
+         atom->size >= sizeof(LV2_Atom_Object_Body);
+}
+
 LV2_URID
 atom_class(const Urids* urids, const LV2_Atom* atom)
 {
-  const bool is_object = atom->type == urids->atom_Object || atom->type == urids->atom_Blank;
-  return atom->type && is_object && atom->size >= sizeof(LV2_Atom_Object_Body)
-           ? ((const LV2_Atom_Object*)atom)->body.otype
-           : 0;
+  return atom_is_object(urids, atom) ? ((const LV2_Atom_Object*)atom)->body.otype : 0;
 }
 
 const LV2_Atom*

@@ -16,7 +16,7 @@ typedef struct {
   LV2_URID atom_Sequence, atom_URID;
   LV2_URID midi_MidiEvent;
   LV2_URID patch_Get, patch_Patch, patch_Put, patch_Set;
-  LV2_URID patch_property, patch_subject, patch_value;
+  LV2_URID patch_body, patch_property, patch_subject, patch_value;
   LV2_URID time_Position;
   LV2_URID time_bar, time_barBeat, time_beat, time_beatsPerBar, time_beatsPerMinute, time_frame;
   LV2_URID time_speed;
@@ -26,11 +26,14 @@ typedef struct {
 Urids
 urids_map(const LV2_URID_Map* map);
 
+bool
+atom_is_object(const Urids* urids, const LV2_Atom* atom);
+
 /// Returns an object's class, or 0 for any other atom.
 LV2_URID
 atom_class(const Urids* urids, const LV2_Atom* atom);
 
-/// Returns the value of a property of an atom that has a class, or NULL.
+/// Returns the value of a property of an object, or NULL.
 const LV2_Atom*
 atom_get(const LV2_Atom* object, LV2_URID key);
 

@@ -28,6 +28,7 @@ typedef struct {
   uint32_t slice;       ///< Frames for all controls, or 0 for each one's own
   uint32_t least_slice; ///< Lengthens the plan's slices
   bool is_live;         ///< The plan's budget applies
+  bool may_be_edited;   ///< The plugin's own GUI may have set parameters since the last block
 
   /// Asked as the count of runs doubles, if not NULL. If it is, the rest of the block runs whole.
   bool (*is_late)(void* handle, uint32_t n_done);

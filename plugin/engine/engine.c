@@ -4,6 +4,8 @@
 
 #include "engine/engine.h"
 
+#include "engine/parameters/messages.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -42,6 +44,7 @@ add_parameters(Engine* self, const EngineSetup* setup)
   properties->switches = &self->switches;
   properties->subject = map->map(map->handle, setup->descriptor->URI);
   properties->alias = setup->alias ? map->map(map->handle, setup->alias) : 0;
+  properties->transport = transport_new(setup->rate);
   properties->ignores_times = setup->plan->ignores_times;
 
   for (uint32_t i = setup->n_ports; i < setup->plan->n_controls; ++i) {
@@ -86,6 +89,7 @@ engine_init(Engine* engine, const EngineSetup* setup)
   const LV2_Descriptor* const descriptor = setup->descriptor;
   const LV2_Worker_Interface* const worker =
     descriptor->extension_data ? descriptor->extension_data(LV2_WORKER__interface) : NULL;
+  engine->has_worker = worker;
   engine->end_run = worker ? worker->end_run : NULL;
   engine->grid.rule = plan_rule(setup->plan);
   engine->urids = urids_map(setup->map);
@@ -99,7 +103,7 @@ engine_init(Engine* engine, const EngineSetup* setup)
   }
   const bool has_parameters = engine->properties.count;
   const SequenceSizes sizes = {setup->sequence_size,
-                               has_parameters ? properties_reserve(&engine->properties) : 0};
+                               has_parameters ? messages_reserve(&engine->properties) : 0};
   if (!routes_init(&engine->routes, setup->ports, setup->n_ports, sizes)) {
     return false;
   }
@@ -219,18 +223,13 @@ engine_activate(Engine* engine)
   }
 }
 
-bool
-engine_poll(Engine* engine)
+void
+engine_start(Engine* engine)
 {
-  engine->is_first_block = !engine->has_run;
-  if (!engine->has_run) {
-    engine->has_run = true;
-    knobs_jump(&engine->knobs);
-    switches_reset(&engine->switches);
-    connect_all(engine);
-  }
-  knobs_poll(&engine->knobs);
-  return engine->knobs.n_moving || engine->messages;
+  engine->has_run = true;
+  knobs_jump(&engine->knobs);
+  switches_reset(&engine->switches, engine->grid.frame);
+  connect_all(engine);
 }
 
 void

@@ -13,8 +13,8 @@
 #include "engine/atoms.h"
 #include "engine/block.h"
 #include "engine/knobs.h"
+#include "engine/parameters/properties.h"
 #include "engine/plan.h"
-#include "engine/properties.h"
 #include "engine/routes.h"
 #include "engine/switches.h"
 
@@ -49,6 +49,7 @@ typedef struct Engine {
   bool is_first_block;  ///< It had not, before the block that is running
   bool was_routed;      ///< The last block is over, and its atom outputs were joined
   bool has_fired;       ///< A cue has switched a trigger on
+  bool has_worker;
   Knobs knobs;
   Routes routes;
   Switches switches;
@@ -97,9 +98,23 @@ engine_release(Engine* engine);
 void
 engine_activate(Engine* engine);
 
+/// Part of engine_poll(): puts all controls at rest where their ports are, for a first block.
+void
+engine_start(Engine* engine);
+
 /// Takes new goals from the ports. Returns whether the block may be cut, were it to have no cues.
-bool
-engine_poll(Engine* engine);
+static inline bool
+engine_poll(Engine* engine)
+{
+  engine->is_first_block = !engine->has_run;
+  if (!engine->has_run) {
+    engine_start(engine);
+  }
+  if (control_ports_differ(engine->knobs.goals, engine->knobs.n_knobs)) {
+    knobs_read_ports(&engine->knobs);
+  }
+  return engine->knobs.n_moving || engine->messages;
+}
 
 /// Follows engine_poll(), and returns the plugin's runs. The last one's end_run is the host's job.
 uint32_t

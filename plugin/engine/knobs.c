@@ -130,10 +130,8 @@ choose_slices(Knobs* self)
 void
 knobs_set_live(Knobs* knobs, bool is_live)
 {
-  if (is_live != knobs->is_live) {
-    knobs->is_live = is_live;
-    choose_slices(knobs);
-  }
+  knobs->is_live = is_live;
+  choose_slices(knobs);
 }
 
 bool
@@ -165,6 +163,18 @@ settle(Knobs* self)
   }
 }
 
+/// Takes the smoothers back from the slices that were worked out ahead, and have not been taken.
+static void
+drop_ahead(Knobs* self)
+{
+  for (uint32_t i = 0; self->next < self->end && i < self->n_moving; ++i) {
+    Knob* const knob = self->moving[i];
+    knob->smoother = knob->before;
+    dezip_skip(&knob->smoother, self->rate / self->ahead_size, self->next);
+  }
+  self->next = self->end = 0;
+}
+
 /// Call settle() afterwards, if it was moving.
 static void
 stop(Knob* knob)
@@ -192,6 +202,7 @@ void
 knobs_jump_one(Knobs* knobs, Knob* knob, float goal)
 {
   const bool was_moving = knob->is_moving;
+  drop_ahead(knobs);
   if (knob->plan.flags & PLAN_LIMITS_RUNS && goal != knob->value) {
     knobs->whole_until = knobs->frame + (uint64_t)(whole_seconds * knobs->rate) + 1;
   }
@@ -215,6 +226,7 @@ knobs_trace(const Knobs* knobs)
 void
 knobs_land(Knobs* knobs)
 {
+  drop_ahead(knobs);
   for (uint32_t i = 0; i < knobs->n_moving; ++i) {
     if (knobs->moving[i]->settings.mode == DEZIP_TRACE) {
       stop(knobs->moving[i]);
@@ -234,6 +246,7 @@ follow_goal(Knobs* self, Knob* knob)
   }
 
   const bool sets_off = !knob->is_moving;
+  drop_ahead(self);
   if (sets_off) {
     // A trace goes by the time since the last goal.
     const uint64_t n_idle = self->frame - knob->rest_frame;
@@ -264,13 +277,11 @@ knobs_set_goal(Knobs* knobs, Knob* knob, float goal)
 }
 
 void
-knobs_poll(Knobs* knobs)
+knobs_read_ports(Knobs* knobs)
 {
   bool any_sets_off = false;
-  if (control_ports_differ(knobs->goals, knobs->n_knobs)) {
-    for (uint32_t i = 0; i < knobs->n_knobs; ++i) {
-      any_sets_off |= control_port_read(&knobs->goals[i]) && follow_goal(knobs, &knobs->knobs[i]);
-    }
+  for (uint32_t i = 0; i < knobs->n_knobs; ++i) {
+    any_sets_off |= control_port_read(&knobs->goals[i]) && follow_goal(knobs, &knobs->knobs[i]);
   }
   if (any_sets_off) {
     choose_slices(knobs);
@@ -349,24 +360,6 @@ plan_slices(Knobs* self, uint32_t size, uint32_t n_left)
   }
 }
 
-static void
-take_ahead(Knobs* self, GridSet due)
-{
-  const uint32_t next = self->next++;
-  Knob* const* const end = self->moving + self->n_moving;
-
-  if (due == ALL_GRIDS || (due & self->shared_grids)) {
-#pragma GCC unroll 4
-    for (Knob* const* knob = self->moving; knob < end; ++knob) {
-      (*knob)->value = (*knob)->ahead[next];
-    }
-  } else {
-    for (Knob* const* knob = self->moving; knob < end; ++knob) {
-      (*knob)->value = (*knob)->grids & due ? (*knob)->ahead[next] : (*knob)->value;
-    }
-  }
-}
-
 void
 knobs_advance(Knobs* knobs, uint32_t n_frames, uint32_t n_left, GridSet due)
 {
@@ -380,7 +373,7 @@ knobs_advance(Knobs* knobs, uint32_t n_frames, uint32_t n_left, GridSet due)
   if (knobs->next == knobs->end) {
     plan_slices(knobs, n_frames, n_left);
   }
-  take_ahead(knobs, due);
+  knobs_take_ahead(knobs, due);
   if (knobs->end == 1) {
     settle(knobs);
   }

@@ -111,7 +111,7 @@ knobs_set_goal(Knobs* knobs, Knob* knob, float goal);
 
 /// Takes new goals from the ports.
 void
-knobs_poll(Knobs* knobs);
+knobs_read_ports(Knobs* knobs);
 
 /** Lets `n_frames` pass, and gives each moving knob on one of the `due` grids its value then.
 
@@ -119,5 +119,23 @@ knobs_poll(Knobs* knobs);
     this same length. Their values are then worked out together, which is many times faster. */
 void
 knobs_advance(Knobs* knobs, uint32_t n_frames, uint32_t n_left, GridSet due);
+
+/// Gives the moving knobs on the `due` grids the next of the values that were worked out ahead.
+static inline void
+knobs_take_ahead(Knobs* knobs, GridSet due)
+{
+  const uint32_t next = knobs->next++;
+  Knob* const* const end = knobs->moving + knobs->n_moving;
+
+  if (due == ALL_GRIDS || (due & knobs->shared_grids)) {
+    for (Knob* const* knob = knobs->moving; knob < end; ++knob) {
+      (*knob)->value = (*knob)->ahead[next];
+    }
+  } else {
+    for (Knob* const* knob = knobs->moving; knob < end; ++knob) {
+      (*knob)->value = (*knob)->grids & due ? (*knob)->ahead[next] : (*knob)->value;
+    }
+  }
+}
 
 #endif

@@ -36,9 +36,7 @@ typedef enum {
   PLAN_FOLLOWS_RUNS = 1 << 3, ///< It takes a new value in every run
   PLAN_LIMITS_RUNS = 1 << 4,  ///< While it moves, no slice is shorter than its own
 
-  // A switch is heard after the plugin's latency, unless it has one of these.
-  PLAN_BEFORE_LATENCY = 1 << 5,
-  PLAN_AT_RUN_END = 1 << 6,
+  PLAN_BEFORE_LATENCY = 1 << 5, ///< A switch that is heard at once, not after the plugin's latency
 } PlanFlag;
 
 /// All zeros passes a control through. A slice is frames, or SLICE_NONE for the host's block.

@@ -38,9 +38,10 @@ bool
 routes_init(Routes* routes, const Port* ports, uint32_t n_ports, SequenceSizes sizes)
 {
   routes->ports = calloc(n_ports + 1U, sizeof(Route));
-  routes->streams = calloc(n_ports + 1U, sizeof(Route*));
+  routes->signals = calloc(n_ports + 1U, sizeof(Route*));
+  routes->sequences = calloc(n_ports + 1U, sizeof(Route*));
 
-  bool ok = routes->ports && routes->streams;
+  bool ok = routes->ports && routes->signals && routes->sequences;
   for (const Port* port = ports; ok && port < ports + n_ports; ++port) {
     Route* const route = &routes->ports[routes->n_ports++];
     route->index = port->index;
@@ -62,7 +63,8 @@ routes_clear(Routes* routes)
       free(routes->ports[i].splitter.part);
     }
   }
-  free(routes->streams);
+  free(routes->sequences);
+  free(routes->signals);
   free(routes->ports);
 }
 
@@ -82,79 +84,84 @@ is_held(const Route* route)
 void
 routes_begin(Routes* routes)
 {
-  routes->n_streams = 0;
-  routes->may_cut = true;
+  routes->n_signals = routes->n_sequences = 0;
+  routes->can_cut = true;
   routes->is_holding = false;
 
-  for (Route* route = routes->ports; route < routes->ports + routes->n_ports; ++route) {
-    if (is_stream(route)) {
-      routes->streams[routes->n_streams++] = route;
-    }
-
-    // The host may use the same float for an output, which the first slice would overwrite.
-    if (is_held(route)) {
+  Route* const end = routes->ports + routes->n_ports;
+  for (Route* route = routes->ports; route < end; ++route) {
+    switch (route->data ? route->role : ROLE_METER) {
+    case ROLE_METER:
+    case ROLE_KNOB:
+      break;
+    case ROLE_SETTING:
+    case ROLE_TRIGGER:
+      // The host may use the same float for an output, which the first slice would overwrite.
       route->held = *(const float*)route->data;
-    }
 
-    if (route->data && route->role == ROLE_TRIGGER) {
-      /* Some plugins fire in each run that finds it on, and others when it comes on, while a host
-         may hold it on for many blocks. Only one run for each block is right for both. */
-      routes->may_cut &= route->held == route->off;
-    } else if (route->data && route->role == ROLE_EVENTS_IN) {
-      routes->may_cut &= splitter_begin(&route->splitter, route->data);
-    } else if (route->data && route->role == ROLE_EVENTS_OUT) {
+      /* Some plugins fire in each run that finds a trigger on, and others when it comes on, while a
+         host may hold it on for many blocks. Only one run for each block is right for both. */
+      routes->can_cut &= route->role == ROLE_SETTING || route->held == route->off;
+      break;
+    case ROLE_SIGNAL:
+      routes->signals[routes->n_signals++] = route;
+      break;
+    case ROLE_EVENTS_IN:
+      routes->sequences[routes->n_sequences++] = route;
+      routes->can_cut &= splitter_begin(&route->splitter, route->data);
+      break;
+    case ROLE_EVENTS_OUT:
+      routes->sequences[routes->n_sequences++] = route;
       joiner_begin(&route->joiner, route->data);
+      break;
     }
   }
-}
-
-bool
-routes_can_cut(const Routes* routes)
-{
-  bool can = routes->may_cut;
-  for (uint32_t i = 0; i < routes->n_streams; ++i) {
-    const Route* const route = routes->streams[i];
-    can = can && (route->role != ROLE_EVENTS_OUT || joiner_has_room(&route->joiner));
-  }
-  return can;
 }
 
 void
-routes_open_slice(Routes* routes, FrameSpan span, const Route* except)
+routes_open_sequences(Routes* routes, FrameSpan span, const Route* except)
 {
-  for (uint32_t i = 0; i < routes->n_streams; ++i) {
-    Route* const route = routes->streams[i];
-    if (route->role == ROLE_SIGNAL) {
-      routes_connect(routes, route, (float*)route->data + span.first);
-    } else if (route->role == ROLE_EVENTS_OUT) {
+  for (uint32_t i = 0; i < routes->n_sequences; ++i) {
+    Route* const route = routes->sequences[i];
+    if (route->role == ROLE_EVENTS_OUT) {
       routes_connect(routes, route, joiner_open(&route->joiner, span));
-    } else if (route != except) {
+    } else if (route != except && (span.first || span.last != INT64_MAX)) {
       routes_connect(routes, route, splitter_take(&route->splitter, span));
     }
   }
 }
 
 void
-routes_close_slice(Routes* routes, bool is_last)
+routes_close_sequences(Routes* routes)
 {
-  for (uint32_t i = 0; i < routes->n_streams; ++i) {
-    if (routes->streams[i]->role == ROLE_EVENTS_OUT) {
-      joiner_close(&routes->streams[i]->joiner);
+  for (uint32_t i = 0; i < routes->n_sequences; ++i) {
+    Route* const route = routes->sequences[i];
+    if (route->role == ROLE_EVENTS_OUT) {
+      joiner_close(&route->joiner);
+      routes->can_cut &= joiner_has_room(&route->joiner);
     }
   }
+}
 
+void
+routes_hold_settings(Routes* routes)
+{
   Route* const end = routes->ports + routes->n_ports;
-  for (Route* route = routes->ports; is_last && route < end; ++route) {
-    if (is_stream(route) || (is_held(route) && routes->is_holding)) {
-      routes_connect(routes, route, route->data);
+  routes->is_holding = true;
+  for (Route* route = routes->ports; route < end; ++route) {
+    if (is_held(route)) {
+      routes_connect(routes, route, &route->held);
     }
   }
-  if (!is_last && !routes->is_holding) {
-    routes->is_holding = true;
-    for (Route* route = routes->ports; route < end; ++route) {
-      if (is_held(route)) {
-        routes_connect(routes, route, &route->held);
-      }
+}
+
+void
+routes_end(Routes* routes)
+{
+  const Route* const end = routes->ports + routes->n_ports;
+  for (const Route* route = routes->ports; route < end; ++route) {
+    if (is_stream(route) || (routes->is_holding && is_held(route))) {
+      routes_connect(routes, route, route->data);
     }
   }
 }
@@ -169,8 +176,8 @@ is_joined(const Route* route)
 void
 routes_resume(Routes* routes)
 {
-  for (uint32_t i = 0; i < routes->n_streams; ++i) {
-    Route* const route = routes->streams[i];
+  for (uint32_t i = 0; i < routes->n_sequences; ++i) {
+    Route* const route = routes->sequences[i];
     if (is_joined(route)) {
       routes_connect(routes, route, joiner_reopen(&route->joiner));
     }
@@ -180,8 +187,8 @@ routes_resume(Routes* routes)
 void
 routes_suspend(Routes* routes)
 {
-  for (uint32_t i = 0; i < routes->n_streams; ++i) {
-    Route* const route = routes->streams[i];
+  for (uint32_t i = 0; i < routes->n_sequences; ++i) {
+    Route* const route = routes->sequences[i];
     if (is_joined(route)) {
       joiner_close(&route->joiner);
       routes_connect(routes, route, route->data);

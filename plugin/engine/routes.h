@@ -49,9 +49,11 @@ typedef struct {
   LV2_Handle handle;
   Route* ports; ///< By index
   uint32_t n_ports;
-  Route** streams; ///< The signals and sequences that are connected in this block
-  uint32_t n_streams;
-  bool may_cut;    ///< No input stands in the way in this block
+  Route** signals; ///< Those that are connected in this block
+  uint32_t n_signals;
+  Route** sequences; ///< Likewise
+  uint32_t n_sequences;
+  bool can_cut;    ///< One more cut would neither lose an event nor fire a trigger again
   bool is_holding; ///< Settings and triggers are connected to their `held`
 } Routes;
 
@@ -78,16 +80,30 @@ routes_connect(const Routes* routes, const Route* route, void* data)
 void
 routes_begin(Routes* routes);
 
-/// Whether the rest of the block can be cut once more without losing an event or firing a trigger.
-bool
-routes_can_cut(const Routes* routes);
+static inline void
+routes_open_signals(const Routes* routes, uint32_t offset)
+{
+  for (uint32_t i = 0; i < routes->n_signals; ++i) {
+    routes_connect(routes, routes->signals[i], (float*)routes->signals[i]->data + offset);
+  }
+}
 
-/// Connects a slice's frames, on all ports but `except`, which may be NULL.
+/** Connects a slice's events, on all ports but `except`, which may be NULL.
+
+    A slice that is the whole block reads the host's own sequences, which may then have any size. */
 void
-routes_open_slice(Routes* routes, FrameSpan span, const Route* except);
+routes_open_sequences(Routes* routes, FrameSpan span, const Route* except);
 
 void
-routes_close_slice(Routes* routes, bool is_last);
+routes_close_sequences(Routes* routes);
+
+/// Follows the first of several slices: the host's floats may now hold outputs.
+void
+routes_hold_settings(Routes* routes);
+
+/// Follows the last slice, and connects the host's buffers again.
+void
+routes_end(Routes* routes);
 
 /// Lets the plugin add to its atom output after a sliced block, as many do when work is done.
 void

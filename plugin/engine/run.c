@@ -6,6 +6,9 @@
 
 #include "engine/engine.h"
 
+#include "engine/parameters/messages.h"
+#include "engine/parameters/reports.h"
+
 #include <lv2/midi/midi.h>
 
 /// A block that is being played.
@@ -16,10 +19,9 @@ typedef struct {
   uint32_t n_done; ///< Frames
   uint32_t n_runs;
   size_t next_cue;
-  Reader notes;    ///< The MIDI input from the next note-on that has not been prepared for
-  bool has_sliced; ///< A slice has started in it
-  bool is_late;
-  bool has_messages; ///< The parameters' input is split by properties_split()
+  Reader notes;      ///< The MIDI input from the next note-on that has not been prepared for
+  bool has_sliced;   ///< A slice has started in it
+  bool has_messages; ///< The parameters' input is split by messages_split()
   bool has_new_goals;
 } Play;
 
@@ -37,7 +39,9 @@ take_cue(Play* play, const Cue* cue)
   }
 
   Route* const route = &self->routes.ports[cue->control];
-  *(float*)route->data = cue->goal;
+  if (route->data) {
+    *(float*)route->data = cue->goal;
+  }
   if (route->role == ROLE_KNOB) {
     knobs_set_goal(&self->knobs, route->knob, cue->goal);
   } else {
@@ -59,7 +63,7 @@ take_goals(Play* play, uint32_t frame)
   const uint32_t cue =
     play->next_cue < block->n_cues ? block->cues[play->next_cue].frame : NO_FRAME;
   const uint32_t message =
-    play->has_messages ? properties_take_goals(&play->engine->properties, frame) : NO_FRAME;
+    play->has_messages ? messages_take_goals(&play->engine->properties, frame) : NO_FRAME;
   return cue < message ? cue : message;
 }
 
@@ -79,12 +83,6 @@ find_note(Play* play)
   return NO_FRAME;
 }
 
-static bool
-can_cut(const Play* play)
-{
-  return !play->is_late && routes_can_cut(&play->engine->routes);
-}
-
 /** Takes the goals that are due, and returns the frame up to which no other comes.
 
     A synth may read a control only as a note starts, and would keep a half-way value for the whole
@@ -96,7 +94,7 @@ open_stretch(Play* play)
   Engine* const self = play->engine;
   const uint32_t start = play->n_done;
   const uint32_t n_left = play->block->n_frames - start;
-  const RunRule rule = can_cut(play) ? self->grid.rule : (RunRule){.is_whole = true};
+  const RunRule rule = self->routes.can_cut ? self->grid.rule : (RunRule){.is_whole = true};
 
   for (uint32_t goal = take_goals(play, start);;) {
     const uint32_t end = start + run_rule_cut_after(rule, goal - start, n_left);
@@ -130,7 +128,7 @@ choose_slice(const Play* play)
 }
 
 /// Returns the grids on which a slice starts, now that one of `size` does.
-static GridSet
+static inline GridSet
 grids_due(Play* play, uint32_t size)
 {
   // Two frames are in different slices of 2^k if they differ in bit k or above.
@@ -151,7 +149,7 @@ next_slice(Play* play, uint32_t n_left)
     const uint32_t size = choose_slice(play);
     uint32_t n_ahead = slice_next(&self->grid, size, n_left);
     bool is_regular = n_ahead == size && run_rule_allows_any(self->grid.rule);
-    if (!can_cut(play)) {
+    if (!self->routes.can_cut) {
       const uint32_t n_added = slice_stretch(&self->grid, n_left);
       n_ahead += n_added;
       is_regular = is_regular && !n_added;
@@ -167,12 +165,13 @@ next_slice(Play* play, uint32_t n_left)
 }
 
 static void
-read_outputs(Engine* self, RunSpan run)
+read_outputs(Engine* self, RunSpan run, bool is_last)
 {
-  for (uint32_t i = 0; i < self->routes.n_streams; ++i) {
-    const Route* const route = self->routes.streams[i];
+  for (uint32_t i = 0; i < self->routes.n_sequences; ++i) {
+    const Route* const route = self->routes.sequences[i];
     if (route->role == ROLE_EVENTS_OUT) {
-      properties_read_output(&self->properties, joiner_written(&route->joiner), run);
+      reports_read(&self->properties, joiner_written(&route->joiner), run,
+                   !is_last || !self->has_worker);
     }
   }
 }
@@ -189,47 +188,110 @@ release_triggers(Engine* self)
   }
 }
 
+/// Every run is owed an end_run, and the host gives the last.
+static inline void
+run_plugin(const Engine* self, uint32_t n_frames, bool is_last)
+{
+  self->routes.descriptor->run(self->routes.handle, n_frames);
+  if (self->end_run && !is_last) {
+    self->end_run(self->routes.handle);
+  }
+}
+
+/// Runs a slice of a plugin that has atom ports.
 static void
-run_slice(Play* play, uint32_t n_frames)
+run_with_events(Play* play, uint32_t n_frames, bool is_last)
 {
   Engine* const self = play->engine;
   Routes* const routes = &self->routes;
   const uint32_t start = play->n_done;
-  const bool is_last = start + n_frames == play->block->n_frames;
   const RunSpan run = {play->first + start, play->first + start + n_frames};
-  if (play->has_new_goals) {
-    play->has_new_goals = false;
-    switches_poll(&self->switches, run);
+
+  // The last slice also gets any events that are late.
+  const FrameSpan span = {start, is_last ? INT64_MAX : (int64_t)start + n_frames - 1};
+  routes_open_sequences(routes, span, self->messages);
+  if (play->has_messages) {
+    const bool listens = play->block->may_be_edited && !start && !is_last;
+    routes_connect(
+      routes, self->messages,
+      messages_split(&self->properties, &self->messages->splitter, span, run, listens));
   }
 
-  // A block in one piece needs no routing, unless there are messages to rewrite.
-  if (is_last && !start && !self->messages) {
-    routes->descriptor->run(routes->handle, n_frames);
+  run_plugin(self, n_frames, is_last);
+  if (self->messages) {
+    read_outputs(self, run, is_last);
+  }
+  routes_close_sequences(routes);
+}
+
+static inline void
+run_slice(Play* play, uint32_t n_frames, bool is_last)
+{
+  Engine* const self = play->engine;
+  const Block* const block = play->block;
+  routes_open_signals(&self->routes, play->n_done);
+  if (self->routes.n_sequences) {
+    run_with_events(play, n_frames, is_last);
   } else {
-    // The last slice also gets any events that are late.
-    const FrameSpan span = {start, is_last ? INT64_MAX : (int64_t)start + n_frames - 1};
-    routes_open_slice(routes, span, self->messages);
-    if (play->has_messages) {
-      routes_connect(routes, self->messages,
-                     properties_split(&self->properties, &self->messages->splitter, span, run));
-    }
-
-    routes->descriptor->run(routes->handle, n_frames);
-    if (!is_last && self->end_run) {
-      self->end_run(routes->handle);
-    }
-    if (self->messages) {
-      read_outputs(self, run);
-    }
-    routes_close_slice(routes, is_last);
-    self->was_routed = true;
+    run_plugin(self, n_frames, is_last);
   }
 
-  if (self->has_fired) {
-    release_triggers(self);
-  }
   play->n_done += n_frames;
   ++play->n_runs;
+  if (!(play->n_runs & (play->n_runs - 1)) && !is_last && block->is_late &&
+      block->is_late(block->handle, play->n_done)) {
+    self->routes.can_cut = false;
+  }
+}
+
+/// Runs the whole slices before `end` whose values are ready. Most slices are such, and need no
+/// more.
+static void
+run_slices_ahead(Play* play, uint32_t end)
+{
+  Engine* const self = play->engine;
+  Knobs* const knobs = &self->knobs;
+  const uint32_t size = knobs->ahead_size;
+  while (knobs->next < knobs->end && end - play->n_done > size && self->routes.can_cut) {
+    knobs_take_ahead(knobs, grids_due(play, size));
+    knobs->frame = self->grid.frame += size;
+    run_slice(play, size, false);
+  }
+}
+
+/// Runs up to `end`, or to where the rest of the block must stay whole.
+static void
+run_stretch(Play* play, uint32_t end)
+{
+  Engine* const self = play->engine;
+  Routes* const routes = &self->routes;
+  if (self->switches.n_ports && play->has_new_goals) {
+    play->has_new_goals = false;
+    switches_poll(&self->switches, play->first + play->n_done);
+  }
+
+  do {
+    const uint32_t n_frames = end > play->n_done ? next_slice(play, end - play->n_done) : 0;
+    const bool is_last = play->n_done + n_frames == play->block->n_frames;
+
+    // A block in one piece needs no routing, unless there are messages to rewrite.
+    if (is_last && !play->n_runs && !self->messages) {
+      run_plugin(self, n_frames, true);
+      play->n_done = n_frames;
+      play->n_runs = 1;
+    } else {
+      self->was_routed = true;
+      run_slice(play, n_frames, is_last);
+    }
+
+    if (self->has_fired) {
+      release_triggers(self);
+    }
+    if (!is_last && !routes->is_holding) {
+      routes_hold_settings(routes);
+    }
+    run_slices_ahead(play, end);
+  } while (play->n_done < end && routes->can_cut);
 }
 
 static void
@@ -242,16 +304,20 @@ open_messages(Play* play)
   // Events that are too many to copy reach the plugin as they are, and its glides wait.
   play->has_messages = events && splitter_begin(&self->messages->splitter, events);
   if (play->has_messages) {
-    properties_begin(&self->properties, events, n_frames, !self->is_first_block);
+    messages_begin(&self->properties, events, n_frames, !self->is_first_block);
   } else {
-    properties_overhear(&self->properties, events, (RunSpan){play->first, play->first + n_frames});
+    messages_overhear(&self->properties, events, (RunSpan){play->first, play->first + n_frames});
   }
 }
 
-static uint32_t
+/// Not inlined, so that a block at rest does not pay for its frame on the stack.
+__attribute__((noinline)) static uint32_t
 run_in_slices(Engine* self, const Block* block)
 {
   Play play = {.engine = self, .block = block, .first = self->grid.frame, .has_new_goals = true};
+  if (block->is_live != self->knobs.is_live) {
+    knobs_set_live(&self->knobs, block->is_live);
+  }
   routes_begin(&self->routes);
   if (self->notes) {
     play.notes =
@@ -262,15 +328,12 @@ run_in_slices(Engine* self, const Block* block)
   }
 
   do {
-    const uint32_t end = open_stretch(&play);
-    do {
-      run_slice(&play, end > play.n_done ? next_slice(&play, end - play.n_done) : 0);
-      if (block->is_late && play.n_done < block->n_frames && !(play.n_runs & (play.n_runs - 1))) {
-        play.is_late = block->is_late(block->handle, play.n_done);
-      }
-    } while (play.n_done < end && can_cut(&play));
+    run_stretch(&play, open_stretch(&play));
   } while (play.n_done < block->n_frames);
 
+  if (self->was_routed) {
+    routes_end(&self->routes);
+  }
   take_goals(&play, NO_FRAME);
   return play.n_runs;
 }
@@ -292,13 +355,11 @@ engine_run(Engine* engine, const Block* block)
   const RunSpan span = {engine->grid.frame, engine->grid.frame + block->n_frames};
   uint32_t n_runs = 1;
   engine->was_routed = false;
-  knobs_set_live(&engine->knobs, block->is_live);
-
   if (engine->knobs.n_moving || block->n_cues || engine->messages || engine->has_fired) {
     n_runs = run_in_slices(engine, block);
   } else {
     if (engine->switches.n_ports) {
-      switches_poll(&engine->switches, span);
+      switches_poll(&engine->switches, span.start);
     }
     engine->routes.descriptor->run(engine->routes.handle,
                                    slice_take(&engine->grid, block->n_frames, false));

@@ -67,7 +67,10 @@ run_rule_cut_after(RunRule rule, uint32_t offset, uint32_t n_frames)
 static inline uint32_t
 run_rule_cut_before(RunRule rule, uint32_t offset, uint32_t n_frames)
 {
-  const uint32_t cut = rule.multiple > 1 ? offset - offset % rule.multiple : offset;
+  const uint32_t shortest = run_rule_round(rule, 1);
+  const uint32_t latest = n_frames > shortest ? n_frames - shortest : 0;
+  const uint32_t limit = offset < latest ? offset : latest;
+  const uint32_t cut = rule.multiple > 1 ? limit - limit % rule.multiple : limit;
   return cut && run_rule_cut_after(rule, cut, n_frames) == cut ? cut : 0;
 }
 

@@ -41,8 +41,9 @@ switches_add_port(Switches* switches, const ControlPlan* plan)
 }
 
 void
-switches_reset(Switches* switches)
+switches_reset(Switches* switches, uint64_t frame)
 {
+  switches->first_frame = frame;
   switches->n_waiting = 0;
   control_ports_poll(switches->ports, switches->n_ports);
   for (uint32_t i = 0; i < switches->n_outputs; ++i) {
@@ -51,15 +52,15 @@ switches_reset(Switches* switches)
 }
 
 void
-switches_flip(Switches* switches, const ControlPlan* plan, uint64_t frame, RunSpan run)
+switches_flip(Switches* switches, const ControlPlan* plan, uint64_t frame)
 {
-  if (plan->handling != HANDLING_DECLICKED || !switches->is_enabled) {
+  if (plan->handling != HANDLING_DECLICKED || !switches->is_enabled ||
+      frame == switches->first_frame) {
     return;
   }
 
   const float latency = plan->flags & PLAN_BEFORE_LATENCY ? 0.0F : switches->latency.value;
-  const Fade fade = {(plan->flags & PLAN_AT_RUN_END ? run.end : frame) +
-                       (uint64_t)fminf(fmaxf(latency, 0.0F), max_latency),
+  const Fade fade = {frame + (uint64_t)fminf(fmaxf(latency, 0.0F), max_latency),
                      (uint32_t)(plan->hold_ms * 1e-3 * switches->rate)};
 
   // Switches that flip together, as in a preset, share a fade.
@@ -78,13 +79,13 @@ switches_flip(Switches* switches, const ControlPlan* plan, uint64_t frame, RunSp
 }
 
 void
-switches_poll(Switches* switches, RunSpan run)
+switches_poll(Switches* switches, uint64_t frame)
 {
   if (control_ports_differ(switches->ports, switches->n_ports)) {
     for (uint32_t i = 0; i < switches->n_ports; ++i) {
       const float before = switches->ports[i].value;
       if (control_port_read(&switches->ports[i]) && switches->ports[i].value != before) {
-        switches_flip(switches, &switches->plans[i], run.start, run);
+        switches_flip(switches, &switches->plans[i], frame);
       }
     }
   }

@@ -38,6 +38,7 @@ typedef struct {
   ControlPort latency;
   double rate;
   bool is_enabled;
+  uint64_t first_frame;               ///< A flip on it has no sound before it to fade from
   Fade waiting[SWITCHES_MAX_WAITING]; ///< In order of time
   uint32_t n_waiting;
 } Switches;
@@ -53,17 +54,17 @@ switches_clear(Switches* switches);
 ControlPort*
 switches_add_port(Switches* switches, const ControlPlan* plan);
 
-/// Forgets the sound so far, and takes the ports as they are.
+/// Forgets the sound so far, and takes the ports as they are on `frame`.
 void
-switches_reset(Switches* switches);
+switches_reset(Switches* switches, uint64_t frame);
 
-/// Notes that a switch with this plan flips on `frame`, in a run that has not been faded yet.
+/// Notes that a switch with this plan flips on `frame`, in a block that has not been faded yet.
 void
-switches_flip(Switches* switches, const ControlPlan* plan, uint64_t frame, RunSpan run);
+switches_flip(Switches* switches, const ControlPlan* plan, uint64_t frame);
 
-/// Notes the flips of ports, before a run.
+/// Notes the flips of ports, before a run that starts on `frame`.
 void
-switches_poll(Switches* switches, RunSpan run);
+switches_poll(Switches* switches, uint64_t frame);
 
 /// Fades a block of one of the outputs in place.
 void

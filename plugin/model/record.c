@@ -25,7 +25,6 @@ const RecordTerm record_flags[] = {
   {RECORD_PREFIX "followsRuns", PLAN_FOLLOWS_RUNS},
   {RECORD_PREFIX "limitsRuns", PLAN_LIMITS_RUNS},
   {RECORD_PREFIX "beforeLatency", PLAN_BEFORE_LATENCY},
-  {RECORD_PREFIX "atRunEnd", PLAN_AT_RUN_END},
   {0},
 };
 

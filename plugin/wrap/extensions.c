@@ -107,7 +107,7 @@ select_program(LV2_Handle instance, uint32_t bank, uint32_t program)
   Twin* const self = instance;
   if (self->original.programs.select_program) {
     engine_release(&self->engine);
-    properties_forget(&self->engine.properties);
+    properties_forget(&self->engine.properties, NULL);
     self->original.programs.select_program(self->original.handle, bank, program);
   }
 }

@@ -9,7 +9,6 @@
 #include <lv2/core/lv2_util.h>
 #include <lv2/log/logger.h>
 
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -84,14 +83,10 @@ find_original(const Instantiation* request, TwinPair* pair)
 static void
 init_extra_ports(Twin* self, const Plugin* original, double rate)
 {
-  const float zero = 0.0F;
   controls_init(&self->controls, rate);
-  control_ports_init(&self->controls.ports[CONTROL_MODE], 1, &(float){DEZIP_TRACE});
-  controls_update(&self->controls);
-  self->time = (double)NAN;
-  control_ports_init(&self->slice, 1, &zero);
-  control_ports_init(&self->freewheel, 1, &zero);
-  control_ports_init(&self->original_freewheel, 1, &zero);
+  controls_set_default(&self->controls, CONTROL_MODE, DEZIP_TRACE);
+  self->block_length = UINT32_MAX;
+  control_ports_init(self->slicing, N_SLICING_PORTS, (const float[N_SLICING_PORTS]){0});
   while (self->freewheel_index < original->n_ports &&
          !(original->ports[self->freewheel_index].flags & PORT_FREE_WHEELING)) {
     ++self->freewheel_index;

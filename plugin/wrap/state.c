@@ -119,14 +119,20 @@ restore(LV2_Handle instance,
     return LV2_STATE_SUCCESS;
   }
 
+  double* const goals = malloc((properties->count + 1U) * sizeof(double));
+  if (!goals) {
+    return LV2_STATE_ERR_UNKNOWN;
+  }
+
   // Glides are ended first too, or one could write over a restored value.
-  properties_forget(properties);
+  properties_forget(properties, NULL);
   const LV2_State_Status status =
     self->original.state.restore(self->original.handle, retrieve, handle, flags, features);
   for (uint32_t i = 0; i < properties->count; ++i) {
-    atomic_store(&properties->by_index[i]->restored, retrieve_goal(self, retrieve, handle, i));
+    goals[i] = retrieve_goal(self, retrieve, handle, i);
   }
-  properties_forget(properties);
+  properties_forget(properties, goals);
+  free(goals);
   return status;
 }
 

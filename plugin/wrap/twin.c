@@ -11,9 +11,12 @@ extra_port(Twin* self, uint32_t port)
 {
   ControlPort* const controls = self->controls.ports;
   ControlPort* const ports[N_EXTRA_PORTS] = {
-    [EXTRA_MODE] = &controls[CONTROL_MODE],       [EXTRA_TIME] = &controls[CONTROL_TIME],
-    [EXTRA_RANGE] = &controls[CONTROL_RANGE],     [EXTRA_SLICE] = &self->slice,
-    [EXTRA_ENABLED] = &controls[CONTROL_ENABLED], [EXTRA_FREEWHEEL] = &self->freewheel,
+    [EXTRA_MODE] = &controls[CONTROL_MODE],
+    [EXTRA_TIME] = &controls[CONTROL_TIME],
+    [EXTRA_RANGE] = &controls[CONTROL_RANGE],
+    [EXTRA_SLICE] = &self->slicing[SLICING_SIZE],
+    [EXTRA_ENABLED] = &controls[CONTROL_ENABLED],
+    [EXTRA_FREEWHEEL] = &self->slicing[SLICING_FREEWHEEL],
   };
   return ports[port];
 }
@@ -25,7 +28,7 @@ twin_connect_port(LV2_Handle instance, uint32_t port, void* data)
 
   if (port < self->n_shared) {
     if (port == self->freewheel_index) {
-      control_port_connect(&self->original_freewheel, data);
+      control_port_connect(&self->slicing[SLICING_ORIGINAL_FREEWHEEL], data);
     }
     engine_connect(&self->engine, port, data);
   } else if (port - self->n_shared < N_EXTRA_PORTS) {
@@ -39,23 +42,33 @@ twin_activate(LV2_Handle instance)
   Twin* const self = instance;
 
   self->governor = (Governor){.rate = self->controls.rate};
-  self->last_n_frames = 0;
+  self->blocks = (RecentBlocks){0};
   engine_activate(&self->engine);
+}
+
+/// Counts a block, and returns the longest of the last one to two seconds.
+static uint32_t
+longest_block(RecentBlocks* self, uint32_t n_frames, double rate)
+{
+  if ((double)self->n_counted > rate) {
+    *self = (RecentBlocks){.longest_before = self->longest};
+  }
+  self->n_counted += n_frames;
+  self->longest = n_frames > self->longest ? n_frames : self->longest;
+  return self->longest > self->longest_before ? self->longest : self->longest_before;
 }
 
 static void
 read_settings(Twin* self, uint32_t n_frames)
 {
   const bool has_changed = controls_poll(&self->controls);
-  DezipSettings settings = self->controls.settings;
-  if (settings.mode == DEZIP_TRACE) {
-    const uint32_t longest = n_frames > self->last_n_frames ? n_frames : self->last_n_frames;
-    settings.time = engine_trace_time(settings.time, longest, self->controls.rate);
-  }
-  self->last_n_frames = n_frames ? n_frames : self->last_n_frames;
-
-  if (has_changed || settings.time != self->time) {
-    self->time = settings.time;
+  const uint32_t longest = longest_block(&self->blocks, n_frames, self->controls.rate);
+  if (has_changed || longest != self->block_length) {
+    DezipSettings settings = self->controls.settings;
+    if (settings.mode == DEZIP_TRACE) {
+      settings.time = engine_trace_time(settings.time, longest, self->controls.rate);
+    }
+    self->block_length = longest;
     engine_configure(&self->engine, settings);
     engine_enable(&self->engine, self->controls.enabled);
   }
@@ -67,24 +80,20 @@ is_late(void* governor, uint32_t n_done)
   return governor_is_late(governor, n_done);
 }
 
-static Block
-read_block(Twin* self, uint32_t n_frames)
+/// Sets how blocks are cut, from the ports for that.
+static void
+choose_slicing(Twin* self)
 {
-  control_port_read(&self->slice);
-  control_port_read(&self->freewheel);
-  control_port_read(&self->original_freewheel);
-
-  const uint32_t slice = (uint32_t)control_port_choice(&self->slice, 0, SLICE_MAX_SIZE);
-  const bool is_offline =
-    control_port_is_on(&self->freewheel) || control_port_is_on(&self->original_freewheel);
-  if (slice || is_offline) {
-    return (Block){.n_frames = n_frames, .slice = slice};
-  }
-  return (Block){.n_frames = n_frames,
-                 .least_slice = self->governor.least_slice,
-                 .is_live = true,
-                 .is_late = is_late,
-                 .handle = &self->governor};
+  const ControlPort* const ports = self->slicing;
+  const uint32_t slice = (uint32_t)control_port_choice(&ports[SLICING_SIZE], 0, SLICE_MAX_SIZE);
+  const bool is_offline = control_port_is_on(&ports[SLICING_FREEWHEEL]) ||
+                          control_port_is_on(&ports[SLICING_ORIGINAL_FREEWHEEL]);
+  const bool is_live = !slice && !is_offline;
+  self->block = (Block){.slice = slice,
+                        .is_live = is_live,
+                        .may_be_edited = !is_offline,
+                        .is_late = is_live ? is_late : NULL,
+                        .handle = &self->governor};
 }
 
 void
@@ -94,15 +103,21 @@ twin_run(LV2_Handle instance, uint32_t n_frames)
 
   read_settings(self, n_frames);
   const bool may_be_cut = engine_poll(&self->engine);
-  const Block block = read_block(self, n_frames);
+  if (control_ports_poll(self->slicing, N_SLICING_PORTS) || self->engine.is_first_block) {
+    choose_slicing(self);
+  }
+
+  Block* const block = &self->block;
+  block->n_frames = n_frames;
+  block->least_slice = block->is_live ? self->governor.least_slice : 0;
   const bool is_timed =
-    block.is_live && n_frames && (may_be_cut || governor_samples_rest(&self->governor));
+    block->is_live && n_frames && (may_be_cut || governor_samples_rest(&self->governor));
   if (is_timed) {
     governor_begin(&self->governor, n_frames);
   }
 
   const bool was_moving = self->engine.knobs.n_moving;
-  const uint32_t n_runs = engine_run(&self->engine, &block);
+  const uint32_t n_runs = engine_run(&self->engine, block);
   if (is_timed) {
     governor_end(&self->governor, n_runs, was_moving || self->engine.knobs.n_moving || n_runs > 1);
   }

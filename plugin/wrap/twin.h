@@ -19,14 +19,29 @@
 /// Where a twin's state holds the goal of a parameter that was gliding: this, and then its URI.
 #define GOAL_KEY_PREFIX "urn:dezip:goal:"
 
+/// The ports that say how blocks are cut
+enum {
+  SLICING_SIZE,
+  SLICING_FREEWHEEL,
+  SLICING_ORIGINAL_FREEWHEEL,
+  N_SLICING_PORTS,
+};
+
+/// Hosts split blocks at will, so the last one's length says little of the gaps between goals.
+typedef struct {
+  uint32_t longest, longest_before; ///< In this second, and in the one before
+  uint64_t n_counted;               ///< Frames of this second
+} RecentBlocks;
+
 typedef struct {
   const void* self;  ///< This twin, and first, so that a handle can be told from a LilvInstance
   uint32_t n_shared; ///< The original's ports that the twin has too, which come before its own
   uint32_t freewheel_index; ///< Of the original's own such port, which hosts find first
-  uint32_t last_n_frames;
-  double time; ///< What the knobs were last given; NaN before that
+  uint32_t block_length;    ///< What the knobs' time was last made to cover; UINT32_MAX before that
+  RecentBlocks blocks;
   Controls controls;
-  ControlPort slice, freewheel, original_freewheel;
+  ControlPort slicing[N_SLICING_PORTS];
+  Block block; ///< As those ports have it
   Governor governor;
   Engine engine;
   Original original;

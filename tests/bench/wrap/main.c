@@ -1,9 +1,6 @@
 // SPDX-License-Identifier: ISC
 
-/* Times a plugin that has 16 controls and does nothing, bare and as a twin, and prints a table.
-
-   An argument names a folder that holds another release's twin of it, to time in turns with ours.
- */
+// Times a plugin that has 16 controls and does nothing, bare and as a twin, and prints a table.
 
 #include "fixture/fixture.h"
 #include "host/host.h"
@@ -21,7 +18,7 @@ enum {
   N_FRAMES = 256,
   N_ROUNDS = 101,
   N_BLOCKS_AT_REST = 50000, ///< In a round
-  N_BLOCKS_MOVING = 400,
+  N_BLOCKS_MOVING = 384,
 };
 
 typedef struct {
@@ -34,6 +31,7 @@ typedef struct {
 static const Case cases[] = {
   {"at rest", 0, 8, 0.0F},
   {"one moving, slices of 8", 1, 8, 8.0F},
+  {"one moving, slices of 1", 1, 8, 1.0F},
   {"all moving, slices of 8", IDLE_N_CONTROLS, 8, 8.0F},
   {"the same, with the governor", IDLE_N_CONTROLS, 8, 0.0F},
   {"the same, a new goal in every block", IDLE_N_CONTROLS, 1, 0.0F},
@@ -55,10 +53,8 @@ compare(const void* a, const void* b)
 }
 
 static Instance*
-start(const char* folder, const char* uri, const Case* test)
+start(const char* uri, const Case* test, DezipMode mode)
 {
-  g_autofree char* path = g_strconcat(BUILD_DIR "/tests/wrap/original:", folder, NULL);
-  setenv("LV2_PATH", path, 1);
   LilvWorld* const world = host_load_installed();
   const LilvPlugin* const found = host_find_plugin(world, uri);
   Plugin* const plugin = found ? plugin_new(world, found) : NULL;
@@ -69,8 +65,9 @@ start(const char* folder, const char* uri, const Case* test)
   }
 
   float* const slice = instance_control(instance, "dezip_slice");
-  if (slice && test->slice > 0.0F) {
+  if (slice) {
     *slice = test->slice;
+    *instance_control(instance, "dezip_mode") = (float)mode;
   }
   instance_run(instance, N_FRAMES);
   return instance;
@@ -90,25 +87,28 @@ finish(Instance* instance)
 static double
 time_round(Instance* instance, const Case* test)
 {
+  static const float sweep[] = {0.5F, 1.0F, 0.5F, 0.0F};
+
   const int n_blocks = test->n_moving ? N_BLOCKS_MOVING : N_BLOCKS_AT_REST;
   const double before = now();
-  for (int block = 0; block < n_blocks; ++block) {
+  for (int block = 0, n_goals = 0; block < n_blocks; ++block) {
     for (int i = 0; i < test->n_moving && !(block % test->blocks_per_goal); ++i) {
-      instance->controls[i] = 1.0F - instance->controls[i];
+      instance->controls[i] = sweep[n_goals % 4];
     }
+    n_goals += !(block % test->blocks_per_goal);
     lilv_instance_run(instance->lilv, N_FRAMES);
   }
   return (now() - before) / n_blocks;
 }
 
 static void
-print_row(const Case* test, const char* other_folder)
+print_row(const Case* test)
 {
-  const char* const folder = BUILD_DIR "/tests/wrap/wrapped";
-  const int n_instances = other_folder ? 3 : 2;
-  Instance* const instances[] = {start(folder, IDLE_URI, test), start(folder, TWIN_URI, test),
-                                 other_folder ? start(other_folder, TWIN_URI, test) : NULL};
-  double rounds[3][N_ROUNDS];
+  Instance* const instances[] = {start(IDLE_URI, test, DEZIP_TRACE),
+                                 start(TWIN_URI, test, DEZIP_TRACE),
+                                 start(TWIN_URI, test, DEZIP_SMOOTHSTEP)};
+  const int n_instances = G_N_ELEMENTS(instances);
+  double rounds[G_N_ELEMENTS(instances)][N_ROUNDS];
   for (int round = 0; round < N_ROUNDS; ++round) {
     for (int i = 0; i < n_instances; ++i) {
       rounds[i][round] = time_round(instances[i], test);
@@ -127,14 +127,14 @@ print_row(const Case* test, const char* other_folder)
 }
 
 int
-main(int argc, char** argv)
+main(void)
 {
-  const char* const other_folder = argc > 1 ? argv[1] : NULL;
-  printf("| a twin's own cost, %d controls | ns per block of %d |%s\n", IDLE_N_CONTROLS, N_FRAMES,
-         other_folder ? " the other release |" : "");
-  printf("| --- | --- |%s\n", other_folder ? " --- |" : "");
+  setenv("LV2_PATH", BUILD_DIR "/tests/wrap/original:" BUILD_DIR "/tests/wrap/wrapped", 1);
+  printf("| a twin's own cost in ns, for %d controls and %d frames | trace | smoothstep |\n",
+         IDLE_N_CONTROLS, N_FRAMES);
+  printf("| --- | --- | --- |\n");
   for (size_t i = 0; i < G_N_ELEMENTS(cases); ++i) {
-    print_row(&cases[i], other_folder);
+    print_row(&cases[i]);
   }
   return EXIT_SUCCESS;
 }

@@ -15,10 +15,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#define ORIGINALS BUILD_DIR "/tests/wrap/original:" BUILD_DIR "/tests/wrap/faders:"
+
 LilvWorld*
 fixture_load_world(void)
 {
-  setenv("LV2_PATH", BUILD_DIR "/tests/wrap/original:" BUILD_DIR "/tests/wrap/wrapped", 1);
+  setenv("LV2_PATH", ORIGINALS BUILD_DIR "/tests/wrap/wrapped:" BUILD_DIR "/tests/wrap/fader-twins",
+         1);
   return host_load_installed();
 }
 
@@ -39,11 +42,14 @@ fixture_open_with(const char* uri, RunLimits limits)
 }
 
 Instance*
-fixture_open_amended(const char* turtle, RunLimits limits)
+fixture_open_twin(const char* uri, const char* turtle, RunLimits limits)
 {
-  g_autofree char* built = bundle_path(BUILD_DIR "/tests/wrap/wrapped", PROBE_URI);
+  g_autofree char* built =
+    bundle_path(g_str_has_prefix(uri, FADER_PREFIX) ? BUILD_DIR "/tests/wrap/fader-twins"
+                                                    : BUILD_DIR "/tests/wrap/wrapped",
+                uri);
   g_autofree char* folder = g_dir_make_tmp("dezip-XXXXXX", NULL);
-  g_autofree char* copy = bundle_path(folder, PROBE_URI);
+  g_autofree char* copy = bundle_path(folder, uri);
   ck_assert(!mkdir(copy, 0700));
 
   g_autoptr(GDir) files = g_dir_open(built, 0, NULL);
@@ -71,10 +77,19 @@ fixture_open_amended(const char* turtle, RunLimits limits)
                                       turtle, NULL);
   ck_assert(!mkdir(namesake, 0700) && g_file_set_contents(addition, said, -1, NULL));
 
-  g_autofree char* path = g_strconcat(BUILD_DIR "/tests/wrap/original:", folder, NULL);
+  g_autofree char* path = g_strconcat(ORIGINALS, folder, NULL);
+  g_autofree char* twin_uri = g_strconcat(TWIN(""), uri, NULL);
   setenv("LV2_PATH", path, 1);
-  Instance* const probe = open_in(host_load_installed(), TWIN(PROBE_URI), limits);
+  Instance* const twin = open_in(host_load_installed(), twin_uri, limits);
   ck_assert(bundle_remove(copy) && bundle_remove(namesake) && !rmdir(folder));
+  return twin;
+}
+
+Instance*
+fixture_open_amended(const char* turtle, RunLimits limits)
+{
+  Instance* const probe = fixture_open_twin(PROBE_URI, turtle, limits);
+  probe->controls[PORT_MODE] = DEZIP_SMOOTHSTEP;
   instance_run(probe, limits.max_frames);
   return probe;
 }
@@ -89,6 +104,7 @@ Instance*
 fixture_open_moving(void)
 {
   Instance* const probe = fixture_open(TWIN(PROBE_URI));
+  probe->controls[PORT_MODE] = DEZIP_SMOOTHSTEP;
   instance_run(probe, MAX_BLOCK);
   probe->controls[PORT_TIME] = 60000.0F;
   probe->controls[PROBE_LEVEL] = 1.0F;

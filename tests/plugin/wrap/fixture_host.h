@@ -5,6 +5,7 @@
 #ifndef DEZIP_TESTS_FIXTURE_HOST_H
 #define DEZIP_TESTS_FIXTURE_HOST_H
 
+#include "fixture/faders/faders.h"
 #include "fixture/fixture.h"
 #include "host/instance.h"
 
@@ -39,13 +40,17 @@ fixture_open(const char* uri);
 Instance*
 fixture_open_with(const char* uri, RunLimits limits);
 
-/// Returns the probe's twin after one block of MAX_BLOCK, with its level on the way to 1.
+/// Returns the probe's twin after one block of MAX_BLOCK, with its level on a smoothstep to 1.
 Instance*
 fixture_open_moving(void);
 
-/** Returns the probe's twin at rest, in a world where its manifest also holds `turtle`.
+/** Returns a plugin's twin before its first run, in a world where its manifest also holds `turtle`.
 
     That may use the prefixes bufsz:, dezip: and lv2:. */
+Instance*
+fixture_open_twin(const char* uri, const char* turtle, RunLimits limits);
+
+/// Like fixture_open_twin() for the probe, in smoothstep and after one block.
 Instance*
 fixture_open_amended(const char* turtle, RunLimits limits);
 

@@ -5,6 +5,7 @@
 #include "fixture_host.h"
 #include "host/host.h"
 #include "host/preset.h"
+#include "model/programs.h"
 #include "suite.h"
 
 #include <lv2/buf-size/buf-size.h>
@@ -152,25 +153,24 @@ START_TEST(the_default_state_and_presets_are_the_originals)
 }
 END_TEST
 
-START_TEST(interfaces_that_the_original_lacks_do_nothing)
-{
-  Instance* const idle = fixture_open(TWIN(IDLE_URI));
-  LV2_Handle handle = lilv_instance_get_handle(idle->lilv);
-  const LV2_State_Interface* const state =
-    lilv_instance_get_extension_data(idle->lilv, LV2_STATE__interface);
-  const LV2_Options_Interface* const options =
-    lilv_instance_get_extension_data(idle->lilv, LV2_OPTIONS__interface);
-  const LV2_Worker_Interface* const worker = idle->features.worker.interface;
+static const char* const interfaces[] = {LV2_STATE__interface, LV2_OPTIONS__interface,
+                                         LV2_WORKER__interface, PROGRAMS__Interface,
+                                         "urn:dezip:test:unknown"};
 
-  ck_assert_int_eq(state->save(handle, NULL, NULL, 0, NULL), LV2_STATE_SUCCESS);
-  ck_assert_int_eq(state->restore(handle, NULL, NULL, 0, NULL), LV2_STATE_SUCCESS);
-  ck_assert_uint_eq(options->set(handle, idle->features.options), LV2_OPTIONS_ERR_BAD_KEY);
-  ck_assert_uint_eq(options->get(handle, idle->features.options), LV2_OPTIONS_ERR_BAD_KEY);
-  ck_assert_int_eq(worker->work(handle, NULL, NULL, 0, NULL), LV2_WORKER_ERR_UNKNOWN);
-  ck_assert_int_eq(worker->work_response(handle, 0, NULL), LV2_WORKER_ERR_UNKNOWN);
-  ck_assert_int_eq(worker->end_run(handle), LV2_WORKER_SUCCESS);
-  ck_assert_ptr_null(lilv_instance_get_extension_data(idle->lilv, "urn:dezip:test:unknown"));
-  fixture_close(idle);
+/// Each has the first few of those.
+static const struct {
+  const char* uri;
+  int count;
+} owners[] = {{IDLE_URI, 0}, {JUCE_LIKE_URI, 2}, {ECHOING_URI, 4}};
+
+START_TEST(it_answers_only_for_the_originals_interfaces)
+{
+  Instance* const twin = fixture_open_twin(owners[_i].uri, "", (RunLimits){RATE, 64, false});
+  for (int i = 0; i < COUNT(interfaces); ++i) {
+    ck_assert_int_eq(!!lilv_instance_get_extension_data(twin->lilv, interfaces[i]),
+                     i < owners[_i].count);
+  }
+  fixture_close(twin);
 }
 END_TEST
 
@@ -201,6 +201,6 @@ add_tests(TCase* tests)
   tcase_add_test(tests, the_worker_takes_a_lilv_instance_for_its_handle_as_pipewire_gives_it);
   tcase_add_test(tests, a_saved_project_comes_back_whole);
   tcase_add_test(tests, the_default_state_and_presets_are_the_originals);
-  tcase_add_test(tests, interfaces_that_the_original_lacks_do_nothing);
+  tcase_add_loop_test(tests, it_answers_only_for_the_originals_interfaces, 0, COUNT(owners));
   tcase_add_test(tests, it_needs_only_what_the_original_needs);
 }

@@ -17,7 +17,7 @@ stir(Instance* probe, Random* random, uint32_t n_frames)
 {
   if (!random_below(random, 8)) {
     probe->controls[random_below(random, PROBE_CHATTY + 1)] = (float)random_between(random, 0, 1);
-    probe->controls[PORT_MODE] = (float)random_below(random, 10);
+    probe->controls[PORT_MODE] = (float)random_below(random, DEZIP_TRACE + 1);
     probe->controls[PORT_TIME] = (float)random_magnitude(random, 0.1, 30.0);
     probe->controls[PORT_RANGE] = (float)random_between(random, 0.5, 1.0);
     probe->controls[PORT_SLICE] = (float)random_magnitude(random, 0.1, 64.0);

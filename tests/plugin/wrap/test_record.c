@@ -158,7 +158,7 @@ static const struct {
   {OF_PROBE "bufsz:minBlockLength 50 . " OF_TWIN "dezip:runMultiple 16 .", 64, 16},
 };
 
-START_TEST(no_run_is_shorter_than_the_plugin_can_bear)
+START_TEST(no_run_is_shorter_than_the_plugin_tolerates)
 {
   const int shortest = rules[_i].shortest;
   Instance* const probe = open_offline(rules[_i].turtle, false);
@@ -235,6 +235,69 @@ START_TEST(a_control_that_smoothing_harms_passes_through)
 }
 END_TEST
 
+START_TEST(a_control_that_follows_runs_takes_a_value_in_each)
+{
+  Instance* const probe = open_offline(SLICES OF_TWIN "dezip:followsRuns 'pitch' .", false);
+  probe->controls[PROBE_WATCH] = PROBE_PITCH;
+  probe->controls[PROBE_PITCH] = 1280.0F;
+  ck_assert_float_eq(cuts_of(probe, BLOCK)[0], 32.0F);
+
+  probe->controls[PROBE_LEVEL] = 1.0F;
+  ck_assert_float_eq(cuts_of(probe, BLOCK)[0], 1.0F);
+  for (int i = 0; i < BLOCK; ++i) {
+    const double u = (BLOCK + i + 1.0) / STEP_FRAMES;
+    ck_assert_double_eq_tol(log2(fixture_signal(probe, PROBE_TRACE)[i] / 640.0),
+                            u * u * (3 - 2 * u), 1e-6);
+  }
+  fixture_close(probe);
+}
+END_TEST
+
+static const struct {
+  const char* turtle;
+  ProbePort port;
+  float length;
+} limiters[] = {
+  {SLICES OF_TWIN "dezip:limitsRuns 'pitch' .", PROBE_PITCH, 32},
+  {SLICES OF_TWIN "dezip:limitsRuns 'cutoff' .", PROBE_CUTOFF, BLOCK},
+  {SLICES OF_TWIN "dezip:limitsRuns 'pitch' ; dezip:worse 'pitch' .", PROBE_PITCH, BLOCK},
+};
+
+START_TEST(a_control_that_limits_runs_does_so_only_while_it_moves)
+{
+  Instance* const probe = open_offline(limiters[_i].turtle, false);
+  probe->controls[limiters[_i].port] *= 2.0F;
+  for (int start = 0; start < STEP_FRAMES + 2 * BLOCK; start += BLOCK) {
+    probe->controls[PROBE_LEVEL] += 0.1F;
+    ck_assert_float_eq(cuts_of(probe, BLOCK)[0], start < STEP_FRAMES ? limiters[_i].length : 1.0F);
+  }
+  fixture_close(probe);
+}
+END_TEST
+
+static const struct {
+  bool is_live;
+  int n_moving;
+  float length;
+} budgets[] = {{false, 1, 2}, {false, 3, 2}, {true, 1, 16}, {true, 2, 32}, {true, 3, 64}};
+
+START_TEST(only_live_play_has_a_budget)
+{
+  Instance* const probe =
+    open_offline(OF_TWIN "dezip:slice [ dezip:frames 2 ; dezip:liveFrames 16 ; dezip:cost 100 ;"
+                         "dezip:control 'level' , 'pitch' , 'cutoff' ] .",
+                 false);
+  probe->controls[PORT_FREEWHEEL] = !budgets[_i].is_live;
+  for (int port = 0; port < budgets[_i].n_moving; ++port) {
+    probe->controls[port] *= 2.0F;
+  }
+
+  // No clock has a say in the first run of the first block that is cut.
+  ck_assert_float_eq(cuts_of(probe, BLOCK)[0], budgets[_i].length);
+  fixture_close(probe);
+}
+END_TEST
+
 void
 add_tests(TCase* tests)
 {
@@ -244,9 +307,13 @@ add_tests(TCase* tests)
   tcase_add_loop_test(tests, a_control_keeps_to_its_own_slices_while_another_needs_shorter_ones, 0,
                       4);
   tcase_add_loop_test(tests, mixed_slices_ignore_the_hosts_blocks, 0, 10);
-  tcase_add_loop_test(tests, no_run_is_shorter_than_the_plugin_can_bear, 0, COUNT(rules));
+  tcase_add_loop_test(tests, no_run_is_shorter_than_the_plugin_tolerates, 0, COUNT(rules));
   tcase_add_loop_test(tests, the_original_is_told_its_shortest_run, 0, COUNT(rules));
   tcase_add_loop_test(tests, a_plugin_that_cannot_be_sliced_gets_one_value_for_each_block, 0,
                       2 * COUNT(uncuttable));
   tcase_add_loop_test(tests, a_control_that_smoothing_harms_passes_through, 0, COUNT(passed));
+  tcase_add_test(tests, a_control_that_follows_runs_takes_a_value_in_each);
+  tcase_add_loop_test(tests, a_control_that_limits_runs_does_so_only_while_it_moves, 0,
+                      COUNT(limiters));
+  tcase_add_loop_test(tests, only_live_play_has_a_budget, 0, COUNT(budgets));
 }

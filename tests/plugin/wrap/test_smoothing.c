@@ -25,6 +25,7 @@ static Instance*
 open_at(ProbePort port, float value)
 {
   Instance* const probe = fixture_open(TWIN(PROBE_URI));
+  probe->controls[PORT_MODE] = DEZIP_SMOOTHSTEP;
   probe->controls[PROBE_WATCH] = (float)port;
   probe->controls[port] = value;
   instance_run(probe, 0);

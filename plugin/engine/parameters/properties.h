@@ -3,23 +3,26 @@
 /* The numeric parameters, which are set by patch:Set messages and not through ports.
 
    The host's message becomes a knob's goal, and the plugin gets a message of the engine's own in
-   each slice. The plugin may also change a value by itself, so the engine reads its output too.
+   each slice (messages.h). The plugin may also change a value by itself (reports.h).
 
    All but properties_init() and properties_clear() is real-time safe. */
 
-#ifndef DEZIP_ENGINE_PROPERTIES_H
-#define DEZIP_ENGINE_PROPERTIES_H
+#ifndef DEZIP_ENGINE_PARAMETERS_PROPERTIES_H
+#define DEZIP_ENGINE_PARAMETERS_PROPERTIES_H
 
+#include "common/sequence.h"
 #include "engine/atoms.h"
-#include "engine/events.h"
 #include "engine/knobs.h"
+#include "engine/parameters/transport.h"
 #include "engine/switches.h"
 
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
 
-#define NO_FRAME UINT32_MAX
+enum {
+  N_ECHO_BLOCKS = 2, ///< After so many, a value that the plugin reports is no echo
+};
 
 typedef struct {
   LV2_URID key; ///< First, for searching
@@ -28,12 +31,15 @@ typedef struct {
   ControlPlan plan;
   Knob* knob;       ///< NULL if it never glides
   double goal;      ///< NaN while it is not known
-  double tolerance; ///< By which a plugin may round a value that it reports back
+  double span;      ///< Between its limits, or 0 without them or a knob
   double held;      ///< What the plugin has, or NaN
+  double forgotten; ///< What it had before the last state or program
 
   // The engine's own messages
   double sent_before;  ///< The value before the last
   uint64_t sent_block; ///< When the last was sent, or 0
+  uint64_t sent_frame; ///< The start of the run that it was sent in
+  bool echoes;         ///< The plugin has answered one of them
   bool is_due;         ///< It is in `due`
   bool owes_echo;      ///< The host has set it or asked for it, and has had no answer yet
 
@@ -47,6 +53,13 @@ typedef struct {
   _Atomic double restored; ///< What to send after a restore, or NaN
 } Property;
 
+/// A message that gives one of the parameters a finite number, or all zeros.
+typedef struct {
+  Property* property;
+  const LV2_Atom* atom;
+  double value;
+} Assignment;
+
 /// Starts as all zeros.
 typedef struct {
   Property* list; ///< In order of key
@@ -59,12 +72,15 @@ typedef struct {
   Switches* switches;
   LV2_URID subject; ///< The plugin's URI
   LV2_URID alias;   ///< The URI by which the host knows it, or 0
+  HostTransport transport;
   bool ignores_times;
+  uint64_t forgetful_block; ///< The last with a new state or program
   atomic_bool is_restored;
 
   // The block that is running
-  uint64_t block; ///< Counts from 1
-  Reader goals;   ///< The host's events from the next that is a goal
+  uint64_t block;   ///< Counts from 1
+  bool has_program; ///< A message in it may set any parameter, and would leave a glide half-way
+  Reader goals;     ///< The host's events from the next that is a goal
   const LV2_Atom_Event* position;
 } Properties;
 
@@ -90,43 +106,40 @@ properties_sort(Properties* properties);
 Property*
 properties_find(const Properties* properties, LV2_URID key);
 
-/// Returns the bytes that a slice's sequence may need beyond the host's events.
-uint32_t
-properties_reserve(const Properties* properties);
+Assignment
+properties_read_assignment(const Properties* properties, const LV2_Atom* message);
 
-/** Reads a block's events, and takes the goals that count from its start.
+/// Starts to read a sequence. NULL, or any other atom, reads as empty.
+Reader
+properties_open(const Properties* properties, const LV2_Atom_Sequence* events);
 
-    Unless `may_glide`, the plugin gets all of the host's messages as they are. */
+/// Starts a block.
 void
-properties_begin(Properties* properties,
-                 const LV2_Atom_Sequence* events,
-                 uint32_t n_frames,
-                 bool may_glide);
-
-/// Like properties_begin(), where the plugin gets the host's own buffer.
-void
-properties_overhear(Properties* properties, const LV2_Atom_Sequence* events, RunSpan run);
-
-/// Takes the goals up to and on `frame` of the block. Returns the next one's frame, or NO_FRAME.
-uint32_t
-properties_take_goals(Properties* properties, uint32_t frame);
+properties_begin(Properties* properties);
 
 /// Sends the plugin a value from its next run on, by a glide if `may_glide` and its plan allow.
 void
 properties_set(Properties* properties, Property* property, double goal, bool may_glide);
 
-/// Returns a slice's events: the glides, the transport, and the host's that are no goals.
-LV2_Atom_Sequence*
-properties_split(Properties* properties, Splitter* splitter, FrameSpan span, RunSpan run);
-
-/// Follows the values that the plugin reports in a run's output, and takes out echoes of glides.
+/// Notes a value that the plugin has from elsewhere. A glide to any other goal ends.
 void
-properties_read_output(Properties* properties, LV2_Atom_Sequence* output, RunSpan run);
+properties_adopt(Properties* properties, Property* property, double value);
 
-/** Says that the plugin's values are no longer known, as after a restore, and ends the glides.
-
-    Any thread may call it. It takes effect with the next block, as does each `restored`. */
+/// Has a switch declicked, if the plugin is about to get a value that it does not hold.
 void
-properties_forget(Properties* properties);
+properties_note_flip(Properties* properties,
+                     const Property* property,
+                     double value,
+                     uint64_t frame);
+
+/// Says that the plugin's values are no longer known, as after a program, and ends the glides.
+void
+properties_forget_now(Properties* properties);
+
+/** Like properties_forget_now(), but from any thread, and with effect from the next block.
+
+    `goals` is NULL, or has by index a value to send then, or NaN. */
+void
+properties_forget(Properties* properties, const double* goals);
 
 #endif
