@@ -1,6 +1,7 @@
 """Which folders each command uses, for their wscripts and their lists of system packages."""
 from __future__ import annotations
 
+import os
 from pathlib import Path
 from typing import Iterable
 
@@ -12,13 +13,16 @@ ROOT = Path(__file__).resolve().parents[2]
 PRODUCT = ["core", "plugin", "ttl", "tools"]
 
 # These need large packages, so a command gets one only by naming it, not by naming its parent.
-SET_APART = ["tests/bench", "tests/system/cross", "tests/system/hosts", "tests/tools/fuzz"]
+SET_APART = ["tests/bench", "tests/system/cross", "tests/system/hosts", "tests/system/hosts/juce",
+             "tests/tools/fuzz"]
+
+FULL_ONLY = ["tests/system/hosts/juce"] if os.environ.get("DEZIP_FULL") else []
 
 # Beyond the product
 COMMAND_FOLDERS = {
     "test": ["tests"],
     "test-core": ["tests/support", "tests/core"],
-    "test-hosts": ["tests", "tests/system/hosts"],
+    "test-hosts": ["tests", "tests/system/hosts", *FULL_ONLY],
     "test-cross": ["tests/support", "tests/system/cross"],
     "test-dist": ["tests"],
     "bench": ["tests/support", "tests/bench"],

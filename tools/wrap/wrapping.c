@@ -66,7 +66,9 @@ prepare(TwinJob* job)
 static bool
 plays_alike(const Plan* a, const Plan* b)
 {
-  bool is_alike = a->rule.shortest == b->rule.shortest && a->rule.multiple == b->rule.multiple &&
+  // The record leaves out a limit of 1 frame, which is none, and reads it back as 0.
+  bool is_alike = MAX(a->rule.shortest, 1) == MAX(b->rule.shortest, 1) &&
+                  MAX(a->rule.multiple, 1) == MAX(b->rule.multiple, 1) &&
                   plan_rule(a).is_whole == plan_rule(b).is_whole &&
                   a->ignores_times == b->ignores_times;
   for (uint32_t i = 0; is_alike && i < a->n_controls; ++i) {

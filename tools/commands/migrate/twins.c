@@ -153,13 +153,13 @@ twins_provide(const GArray* candidates, const TwinOptions* options, GPtrArray* w
 {
   g_autoptr(GArray) kinds = g_array_new(false, false, sizeof(Kind));
   g_array_set_clear_func(kinds, clear_kind);
-  g_autofree Place* places = g_new(Place, candidates->len);
+  Place* const places = g_new(Place, candidates->len);
   for (guint i = 0; i < candidates->len; ++i) {
     places[i] = add_candidate(kinds, &g_array_index(candidates, Candidate, i), options);
   }
 
   bool ok = true;
-  g_autofree TwinJob* jobs = g_new(TwinJob, kinds->len);
+  TwinJob* const jobs = g_new(TwinJob, kinds->len);
   for (guint i = 0; i < kinds->len; ++i) {
     ok = start_job(&jobs[i], &g_array_index(kinds, Kind, i), options) && ok;
   }
@@ -182,5 +182,7 @@ twins_provide(const GArray* candidates, const TwinOptions* options, GPtrArray* w
     }
     twin_job_clear(&jobs[i]);
   }
+  g_free(jobs);
+  g_free(places);
   return ok;
 }
