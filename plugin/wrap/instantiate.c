@@ -8,6 +8,7 @@
 
 #include <lv2/core/lv2_util.h>
 #include <lv2/log/logger.h>
+#include <lv2/patch/patch.h>
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -64,6 +65,23 @@ fail_as_stale(const Instantiation* request, const char* fault, const char* detai
   return false;
 }
 
+/// Whether the original has a parameter that LV2 itself describes, such as param:gain.
+static bool
+has_standard_parameter(const TwinPair* pair)
+{
+  LilvNode* const writable = lilv_new_uri(pair->original_world, LV2_PATCH__writable);
+  LilvNodes* const parameters = lilv_plugin_get_value(pair->original, writable);
+  bool has = false;
+  LILV_FOREACH(nodes, i, parameters)
+  {
+    has |= !strncmp(lilv_node_as_string(lilv_nodes_get(parameters, i)), LV2_PARAMETERS_PREFIX,
+                    strlen(LV2_PARAMETERS_PREFIX));
+  }
+  lilv_nodes_free(parameters);
+  lilv_node_free(writable);
+  return has;
+}
+
 static bool
 find_original(const Instantiation* request, TwinPair* pair)
 {
@@ -76,7 +94,11 @@ find_original(const Instantiation* request, TwinPair* pair)
     return fail(request, "its bundle is in a newer format than its binary; wrap it again");
   }
 
-  const char* const fault = pair_find_original(pair);
+  // The quick search reads no bundle but the original's, and so would not know such a parameter.
+  const char* fault = pair_find_original(pair);
+  if (!fault && has_standard_parameter(pair) && pair_find_installed(pair)) {
+    fault = pair_find_original(pair);
+  }
   return !fault || fail_as_stale(request, fault, "");
 }
 

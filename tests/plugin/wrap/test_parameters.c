@@ -52,33 +52,47 @@ START_TEST(a_step_is_on_time_wherever_it_is_stamped)
 }
 END_TEST
 
+/// The host sends a value every BLOCK frames, stamped on the first or the last frame of a block.
+typedef struct {
+  uint32_t n_frames, stamp;
+  bool is_live;
+  double limit_db;
+} Lane;
+
 static double
-zipper_of(const char* record, int stamp)
+zipper_of(const char* record, Lane lane)
 {
   static float tone[ZIPPER_N_FRAMES + BLOCK];
   static float out[ZIPPER_N_FRAMES + BLOCK];
 
   Fader fader = fader_new(JUCE_LIKE_URI, record);
+  if (record && lane.is_live) {
+    fader.controls[FADER_FREEWHEEL] = 0.0F;
+    fader.controls[FADER_SLICE] = 1.0F;
+  }
   zipper_tone(tone, ZIPPER_N_FRAMES);
-  for (size_t frame = 0; frame < ZIPPER_N_FRAMES; frame += BLOCK) {
-    memcpy(fader.in, tone + frame, BLOCK * sizeof(float));
-    fader_set(&fader, stamp, FADER_GAIN, (float)zipper_sweep(frame, -24.0, 0.0));
-    if (record && stamp) {
-      fader.controls[FADER_FREEWHEEL] = 0.0F;
-      fader.controls[FADER_SLICE] = 1.0F;
+  for (size_t frame = 0; frame < ZIPPER_N_FRAMES; frame += lane.n_frames) {
+    memcpy(fader.in, tone + frame, lane.n_frames * sizeof(float));
+    if (!(frame % BLOCK)) {
+      fader_set(&fader, lane.stamp, FADER_GAIN, (float)zipper_sweep(frame, -24.0, 0.0));
     }
-    fader_run(&fader, BLOCK);
-    memcpy(out + frame, fader.left, BLOCK * sizeof(float));
+    fader_run(&fader, lane.n_frames);
+    memcpy(out + frame, fader.left, lane.n_frames * sizeof(float));
   }
   fader_close(&fader);
   return zipper_measure(out, ZIPPER_N_FRAMES);
 }
 
+// In the last, the glide pauses for the GUI in each block that has no message.
+static const Lane lanes[] = {{BLOCK, 0, false, -95.0},
+                             {BLOCK, BLOCK - 1, true, -95.0},
+                             {64, 63, false, -95.0},
+                             {64, 63, true, -85.0}};
+
 START_TEST(a_lane_loses_its_zipper_in_an_export_and_live)
 {
-  ck_assert_double_eq_tol(zipper_of(NULL, 0), -34.0, 1.5);
-  ck_assert_double_lt(zipper_of(SLICES_OF_1, 0), -95.0);
-  ck_assert_double_lt(zipper_of(SLICES_OF_1, BLOCK - 1), -95.0);
+  ck_assert_double_eq_tol(zipper_of(NULL, lanes[_i]), -34.0, 1.5);
+  ck_assert_double_lt(zipper_of(SLICES_OF_1, lanes[_i]), lanes[_i].limit_db);
 }
 END_TEST
 
@@ -93,6 +107,19 @@ START_TEST(the_subject_may_be_the_twin_or_the_original_and_no_other)
   fader_run(&fader, BLOCK);
   ck_assert_double_eq_tol(fader_db(&fader, 287), _i < 2 ? -12.0 : 0.0, 1e-4);
   ck_assert_double_eq(fader.view->values[FADER_INVERT], _i < 2);
+  fader_close(&fader);
+}
+END_TEST
+
+START_TEST(a_parameter_that_another_bundle_describes_glides_too)
+{
+  Fader fader =
+    fader_open(OPEN_URI, "dezip:smoothed '" LV2_PARAMETERS__gain "' . <" LV2_PARAMETERS__gain
+                         "> <" LILV_NS_RDFS "range> <" LV2_ATOM__Float "> ; lv2:default 0 ;");
+  fader.view->keys[FADER_GAIN] = fader_map(&fader, LV2_PARAMETERS__gain);
+  fader_set(&fader, 0, FADER_GAIN, -24.0F);
+  fader_run(&fader, BLOCK);
+  ck_assert_double_eq_tol(fader_db(&fader, 287), -12.0, 1e-4);
   fader_close(&fader);
 }
 END_TEST
@@ -443,8 +470,9 @@ add_tests(TCase* tests)
 {
   tcase_add_loop_test(tests, a_step_is_on_time_wherever_it_is_stamped, 0,
                       COUNT(uris) * COUNT(stamps));
-  tcase_add_test(tests, a_lane_loses_its_zipper_in_an_export_and_live);
+  tcase_add_loop_test(tests, a_lane_loses_its_zipper_in_an_export_and_live, 0, COUNT(lanes));
   tcase_add_loop_test(tests, the_subject_may_be_the_twin_or_the_original_and_no_other, 0, 3);
+  tcase_add_test(tests, a_parameter_that_another_bundle_describes_glides_too);
   tcase_add_loop_test(tests, everything_else_passes_in_order_and_on_its_frame, 0, 4);
   tcase_add_test(tests, what_cannot_glide_is_not_a_block_late_where_times_are_ignored);
   tcase_add_loop_test(tests, the_transport_runs_on_through_slices_and_over_a_bar_line, 0,

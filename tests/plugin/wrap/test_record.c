@@ -287,7 +287,7 @@ START_TEST(only_live_play_has_a_budget)
     open_offline(OF_TWIN "dezip:slice [ dezip:frames 2 ; dezip:liveFrames 16 ; dezip:cost 100 ;"
                          "dezip:control 'level' , 'pitch' , 'cutoff' ] .",
                  false);
-  probe->controls[PORT_FREEWHEEL] = !budgets[_i].is_live;
+  probe->controls[PORT_FREEWHEEL] = budgets[_i].is_live ? 0.0F : 1.0F;
   for (int port = 0; port < budgets[_i].n_moving; ++port) {
     probe->controls[port] *= 2.0F;
   }

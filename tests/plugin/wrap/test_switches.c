@@ -38,7 +38,7 @@ play(Take* take, const Case* test, const char* record)
   Fader fader = fader_new(test->uri, record);
   fader.controls[FADER_DELAY] = (float)test->delay;
   if (record) {
-    fader.controls[FADER_ENABLED] = !test->is_off;
+    fader.controls[FADER_ENABLED] = test->is_off ? 0.0F : 1.0F;
   }
   if (test->in_place) {
     instance_connect(fader.instance, FADER_IN, fader.in = fader.left);
@@ -54,9 +54,10 @@ play(Take* take, const Case* test, const char* record)
       fader_set(&fader, 0, FADER_COARSE, (float)start / N_FRAMES);
     }
     if (test->stamp < 0) {
-      fader.controls[FADER_MUTE] = start >= FLIP && (!test->second || start < FLIP + test->second);
+      fader.controls[FADER_MUTE] =
+        (float)(start >= FLIP && (!test->second || start < FLIP + test->second));
     } else if (start == FLIP || start == FLIP + test->second) {
-      fader_set(&fader, test->stamp, FADER_INVERT, start == FLIP);
+      fader_set(&fader, test->stamp, FADER_INVERT, (float)(start == FLIP));
     }
     fader_run(&fader, BLOCK);
     memcpy(take->channels[0] + start, fader.left, BLOCK * sizeof(float));

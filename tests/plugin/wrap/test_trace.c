@@ -61,7 +61,7 @@ START_TEST(long_blocks_are_forgotten)
 {
   Fader fader = fader_new(JUCE_LIKE_URI, SLICES_OF_1);
   fader_run(&fader, MAX_BLOCK);
-  while (fader.n_done < 3 * RATE) {
+  while (fader.n_done < INT64_C(3) * RATE) {
     fader_run(&fader, BLOCK);
   }
 
