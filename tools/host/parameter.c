@@ -8,7 +8,6 @@
 #include <lv2/patch/patch.h>
 
 #include <errno.h>
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -34,9 +33,7 @@ read_parameter(LilvWorld* world, const LilvNode* node)
   return (Parameter){.uri = uri,
                      .symbol = uri_last_part(uri),
                      .label = get(world, node, LILV_NS_RDFS "label", ""),
-                     .type = g_strdup(uri_last_part(range)),
-                     .minimum = -(double)INFINITY,
-                     .maximum = (double)INFINITY};
+                     .type = g_strdup(uri_last_part(range))};
 }
 
 static void

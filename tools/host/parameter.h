@@ -14,8 +14,7 @@ typedef struct {
   char* uri;
   const char* symbol; ///< The end of its URI
   char* label;
-  char* type;              ///< What follows '#' in its rdfs:range, such as "Path" or "String"
-  double minimum, maximum; ///< Always infinite
+  char* type; ///< What follows '#' in its rdfs:range, such as "Path" or "String"
 } Parameter;
 
 /// Returns an array of Parameter, in order of URI. It is empty if no port takes messages.
