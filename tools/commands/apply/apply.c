@@ -102,6 +102,13 @@ pair_channels(Apply* self)
   }
 }
 
+static ChannelCounts
+count_channels(const Sources* sources)
+{
+  return (ChannelCounts){(uint32_t)sources->audio.info.channels,
+                         (uint32_t)sources->side_chain.info.channels, sources->is_instrument};
+}
+
 /// Reads all but the audio, and works out what each control is to do.
 static bool
 prepare(Apply* self)
@@ -116,7 +123,8 @@ prepare(Apply* self)
   }
 
   self->plugin = lookup_plugin(request, self->own, &self->loaded);
-  if (!self->plugin || !sources_open(&self->sources, request, self->plugin)) {
+  if (!self->plugin || !sources_open(&self->sources, request, self->plugin) ||
+      !insert_fits(self->plugin, count_channels(&self->sources))) {
     return false;
   }
 
@@ -149,12 +157,9 @@ start(Apply* self)
 {
   const ApplyRequest* const request = &self->request;
   const Sources* const sources = &self->sources;
-  const ChannelCounts channels = {(uint32_t)sources->audio.info.channels,
-                                  (uint32_t)sources->side_chain.info.channels,
-                                  sources->is_instrument};
   const Conditions conditions = {self->schedule.rate, self->schedule.block};
   crash_blame(self->plugin->uri);
-  if (!insert_init(&self->insert, self->plugin, channels,
+  if (!insert_init(&self->insert, self->plugin, count_channels(sources),
                    plugin_run_limits(self->plugin, conditions))) {
     return false;
   }
@@ -196,7 +201,6 @@ static bool
 process(Apply* self)
 {
   const ApplyRequest* const request = &self->request;
-  plan_schedule(&self->schedule, &self->settings);
   const bool rings_out = self->sources.is_instrument && !request->has_tail;
   const Tail tail = {
     frame_at(rings_out ? longest_release : request->tail_ms / 1000.0, self->schedule.rate),
@@ -209,6 +213,7 @@ process(Apply* self)
   }
   output_divert_stdout(); // Nothing that the plugin prints may get into the audio
 
+  plan_schedule(&self->schedule, &self->settings);
   const bool is_whole =
     start(self) && check_result(self, render(&self->sources, &out, &self->sequencer, tail));
 

@@ -127,13 +127,26 @@ count_main_audio(const Plugin* plugin, bool inputs)
   return count;
 }
 
+static bool
+count_ports(PortCounts* counts, const Plugin* plugin, ChannelCounts channels)
+{
+  return count_main_ports(counts, plugin, channels) &&
+         (!channels.n_side || count_side_ports(counts, plugin, channels));
+}
+
+bool
+insert_fits(const Plugin* plugin, ChannelCounts channels)
+{
+  PortCounts counts;
+  return count_ports(&counts, plugin, channels);
+}
+
 bool
 insert_init(Insert* insert, const Plugin* plugin, ChannelCounts channels, RunLimits limits)
 {
   *insert = (Insert){.channels = channels};
   PortCounts counts;
-  if (!count_main_ports(&counts, plugin, channels) ||
-      (channels.n_side && !count_side_ports(&counts, plugin, channels))) {
+  if (!count_ports(&counts, plugin, channels)) {
     return false;
   }
 

@@ -38,7 +38,11 @@ typedef struct {
 uint32_t
 count_main_audio(const Plugin* plugin, bool inputs);
 
-/// Reports why the plugin does not fit, if so. Clear the insert in either case.
+/// Reports why the plugin does not fit these channels, if so.
+bool
+insert_fits(const Plugin* plugin, ChannelCounts channels);
+
+/// Reports why the plugin does not fit or start, if so. Clear the insert in either case.
 bool
 insert_init(Insert* insert, const Plugin* plugin, ChannelCounts channels, RunLimits limits);
 
