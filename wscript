@@ -8,7 +8,7 @@ from waflib.Context import Context
 from waflib.Options import OptionsContext
 
 APPNAME = "dezip"
-VERSION = "0.4.0"
+VERSION = "0.5.0"
 
 if sys.version_info < (3, 9):
     sys.exit("Building dezip needs Python 3.9 or later")
