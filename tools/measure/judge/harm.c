@@ -68,6 +68,21 @@ step_there_and_back(const Trial* trial, double there, double back)
   return move;
 }
 
+/** Whether the bare steps thump, as a filter's do, and the smoothed ones do not.
+
+    The bare level is then no guide, so those at the two ends of the steps take its place. */
+static bool
+cures_thump(const Trial* trial, Take take, const Sound* bare, const Sound* smoothed)
+{
+  take.move = move_hold(trial->port, trial_value(trial, 0.25));
+  g_autofree Sound* low = play(trial, take, 0);
+  take.move = move_hold(trial->port, trial_value(trial, 0.75));
+  g_autofree Sound* high = play(trial, take, 0);
+  return isfinite(low->power + high->power + smoothed->power) &&
+         sound_stray_outside(bare, low, high) >
+           sound_stray_outside(smoothed, low, high) + max_stray_db;
+}
+
 /// A plugin that strays from itself can show no harm in this way.
 static bool
 strays(const Trial* trial, uint32_t slice)
@@ -88,7 +103,8 @@ strays(const Trial* trial, uint32_t slice)
     return false;
   }
   g_autofree Sound* again = play(trial, take, 0);
-  return sound_stray(again, bare) <= max_stray_db / 2.0;
+  return sound_stray(again, bare) <= max_stray_db / 2.0 &&
+         !cures_thump(trial, take, bare, smoothed);
 }
 
 /// Returns the power, from `start` on, of what is no copy of the input within 256 frames.

@@ -62,3 +62,24 @@ sound_stray(const Sound* sound, const Sound* reference)
   }
   return most;
 }
+
+double
+sound_stray_outside(const Sound* sound, const Sound* first, const Sound* second)
+{
+  const double floor_power =
+    levels_floor(fmax(first->power, second->power) / first->n_frames / MAX(first->n_channels, 1));
+  double most = 0.0;
+  for (size_t channel = 0; channel < first->n_channels; ++channel) {
+    Levels levels[] = {levels_of(first, channel), levels_of(second, channel),
+                       levels_of(sound, channel)};
+    for (int64_t step = 0; step + 3 < levels[0].powers->len; ++step) {
+      const double a = levels_stray(&levels[0], &levels[2], step, floor_power);
+      const double b = levels_stray(&levels[1], &levels[2], step, floor_power);
+      most = a * b > 0.0 ? fmax(most, fmin(fabs(a), fabs(b))) : most;
+    }
+    for (size_t i = 0; i < G_N_ELEMENTS(levels); ++i) {
+      levels_clear(&levels[i]);
+    }
+  }
+  return most;
+}

@@ -48,4 +48,8 @@ sound_keeps_level(const Sound* sound, const Sound* reference, double factor);
 double
 sound_stray(const Sound* sound, const Sound* reference);
 
+/// Like sound_stray(), but any level between those of two references counts as no stray.
+double
+sound_stray_outside(const Sound* sound, const Sound* first, const Sound* second);
+
 #endif

@@ -150,9 +150,9 @@ def strays(original, twin):
 class Meter:
     """One process of twin-meter, which sees the plugins that the home has when it starts."""
 
-    def __init__(self, home, memory=CLEAN_HEAP):
+    def __init__(self, home, memory=CLEAN_HEAP, runner=()):
         self.printed = tempfile.TemporaryFile()
-        self.process = subprocess.Popen([BUILD / "tests/twin-meter"], cwd=home.root,
+        self.process = subprocess.Popen([*runner, BUILD / "tests/twin-meter"], cwd=home.root,
                                         env=home.environment | memory, stdin=subprocess.PIPE,
                                         stdout=subprocess.PIPE, stderr=self.printed)
 

@@ -42,6 +42,14 @@ def why_left_out(home, uri):
     return None
 
 
+def reads_outside_its_memory(home, uri):
+    """What lies past a plugin's own buffers is the host's, and so another in a twin."""
+    runner = ("valgrind", "--quiet", "--error-exitcode=9", "--undef-value-errors=no")
+    with Meter(home, {}, runner) as meter:
+        Examination(home, meter, uri).fingerprint()
+    return meter.process.returncode == 9
+
+
 def examine(folder, bundle, uri, parts):
     """Returns rows, each of which names its part, plugin and control."""
     def row(part, symbol="", **figures):
@@ -73,6 +81,10 @@ def examine(folder, bundle, uri, parts):
                 is_own = isinstance(failure, PluginFailed) and failure.uri == uri
                 rows.append(row("left out", reason=f"it fails by itself in '{part}'") if is_own
                             else row("failure", said=f"in '{part}': {failure}"))
+
+    differs = any(each["part"] == "rest" and not each["is_same"] for each in rows)
+    if differs and reads_outside_its_memory(home, uri):
+        return [row("left out", reason="it reads outside its own memory")]
     return rows
 
 
@@ -192,4 +204,6 @@ class Targets(unittest.TestCase):
         mean = statistics.mean(row["unheard"] / row["judged"] for row in rows if row["judged"])
         print(f"\nunheard by check: {unheard} of {judged} controls ({unheard / judged:.1%}),"
               f" and {mean:.1%} in the mean plugin")
-        self.assertLess(unheard, judged)
+        if not FILTER and not NAMED_PARTS:  # Half of the shares that are unheard without waking
+            self.assertLess(unheard / judged, 0.44)
+            self.assertLess(mean, 0.285)
