@@ -6,6 +6,8 @@
 
 #include "measure/children.h"
 
+#include <glib.h>
+
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -14,37 +16,47 @@ enum {
   CHECKSUM_LENGTH = 64,
 };
 
-void
-cache_hash_file(GChecksum* checksum, const char* path)
+uint64_t
+cache_stamp(const char* path)
 {
   struct stat status;
-  if (path && !stat(path, &status)) {
-    const int64_t facts[] = {status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
-    g_checksum_update(checksum, (const guchar*)facts, sizeof(facts));
+  if (!path || stat(path, &status)) {
+    return 0;
   }
+
+  // An odd factor spreads the size over all bits, so that no change of time is likely to cancel it.
+  return (uint64_t)status.st_size * 0x9E3779B97F4A7C15U +
+         (uint64_t)status.st_mtim.tv_sec * 1000000000U + (uint64_t)status.st_mtim.tv_nsec;
+}
+
+static uint64_t
+stamp_of(const LilvNode* uri)
+{
+  char* const path = lilv_node_get_path(uri, NULL);
+  const uint64_t stamp = cache_stamp(path);
+  lilv_free(path);
+  return stamp;
 }
 
 char*
 cache_path(const Measurement* measurement, const char* state_key)
 {
+  // lilv lists a plugin's files in an order that differs from run to run, so their stamps are
+  // summed.
   const Plugin* const plugin = measurement->subject.plugin;
-  g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
-  g_autofree char* names = g_strjoin(" ", plugin->uri, state_key, NULL);
-  g_checksum_update(checksum, (const guchar*)names, -1);
-  g_checksum_update(checksum, (const guchar*)measurement->is_wanted, plugin->n_total);
-  cache_hash_file(checksum, "/proc/self/exe");
-
-  char* const binary = lilv_node_get_path(lilv_plugin_get_library_uri(plugin->lilv), NULL);
-  cache_hash_file(checksum, binary);
-  lilv_free(binary);
-
+  uint64_t stamp =
+    cache_stamp("/proc/self/exe") + stamp_of(lilv_plugin_get_library_uri(plugin->lilv));
   const LilvNodes* const descriptions = lilv_plugin_get_data_uris(plugin->lilv);
   LILV_FOREACH(nodes, i, descriptions)
   {
-    char* const description = lilv_node_get_path(lilv_nodes_get(descriptions, i), NULL);
-    cache_hash_file(checksum, description);
-    lilv_free(description);
+    stamp += stamp_of(lilv_nodes_get(descriptions, i));
   }
+
+  g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
+  g_autofree char* names = g_strjoin(" ", plugin->uri, state_key, NULL);
+  g_checksum_update(checksum, (const guchar*)names, -1);
+  g_checksum_update(checksum, (const guchar*)&stamp, sizeof(stamp));
+  g_checksum_update(checksum, (const guchar*)measurement->is_wanted, plugin->n_total);
   return g_build_filename(g_get_user_cache_dir(), "dezip", "measurements",
                           g_checksum_get_string(checksum), NULL);
 }

@@ -10,13 +10,12 @@
 
 #include "measure/measure.h"
 
-#include <glib.h>
-
 #include <stdbool.h>
+#include <stdint.h>
 
-/// Adds a file's size and time to a checksum. They stand for its contents, which may be large.
-void
-cache_hash_file(GChecksum* checksum, const char* path);
+/// Returns a number that changes with a file's size or time. Those of several files can be summed.
+uint64_t
+cache_stamp(const char* path);
 
 /// Returns the path of a measurement's entry, to be freed. `state_key` stands for its settings.
 char*

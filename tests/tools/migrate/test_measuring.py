@@ -24,7 +24,13 @@ class Measuring(QuirkTest):
         super().setUp()
         self.home.environment["XDG_CACHE_HOME"] = str(self.home.root / "cache")
         self.cache = self.home.root / "cache/dezip/measurements"
-        self.installed = self.bundle("bands", "crashes-if-moved")
+
+        # lilv gives a description's files in an order that changes from run to run.
+        files = [f"{i}.ttl" for i in range(6)]
+        self.installed = self.bundle("bands", "crashes-if-moved",
+                                     more="".join(f"rdfs:seeAlso <{name}> ; " for name in files))
+        for i, name in enumerate(files):
+            (self.installed / name).write_text(f"<urn:x> <urn:y> {10**i} .\n")
 
     def migrate(self, *plugins, options=()):
         song = self.home.root / "Song.ardour"

@@ -46,11 +46,11 @@ read_values(ProjectState* state)
   return any_is_wanted;
 }
 
-/// The files beside state.ttl are what it names. They are summed, since they come in any order.
+/// The files beside state.ttl are what it names. They come in any order, so they are summed.
 static void
 hash_saved_state(GChecksum* checksum, const char* folder)
 {
-  guint sum = 0;
+  uint64_t sum = 0;
   g_autoptr(GDir) entries = g_dir_open(folder, 0, NULL);
   for (const char* name = NULL; entries && (name = g_dir_read_name(entries));) {
     g_autofree char* path = g_build_filename(folder, name, NULL);
@@ -59,9 +59,7 @@ hash_saved_state(GChecksum* checksum, const char* folder)
     if (g_str_equal(name, "state.ttl") && g_file_get_contents(path, &text, &size, NULL)) {
       g_checksum_update(checksum, (guchar*)text, (gssize)size);
     } else if (!g_str_equal(name, "manifest.ttl")) {
-      g_autoptr(GChecksum) file = g_checksum_new(G_CHECKSUM_SHA256);
-      cache_hash_file(file, path);
-      sum += g_str_hash(g_checksum_get_string(file));
+      sum += cache_stamp(path);
     }
   }
   g_checksum_update(checksum, (guchar*)&sum, sizeof(sum));
