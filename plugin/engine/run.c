@@ -244,8 +244,7 @@ run_slice(Play* play, uint32_t n_frames, bool is_last)
   }
 }
 
-/// Runs the whole slices before `end` whose values are ready. Most slices are such, and need no
-/// more.
+/// The short path that most slices take: they end before `end`, and their values are ready.
 static void
 run_slices_ahead(Play* play, uint32_t end)
 {
