@@ -8,18 +8,27 @@
 #include <stdlib.h>
 #include <string.h>
 
-/// Adds the bundles whose manifests match `pattern` in `folder`, and whose names are new.
-static void
-load_matches(LilvWorld* world, GHashTable* names, const char* folder, const char* pattern)
+/// Returns the paths that match `pattern` in `folder`, to be freed with globfree().
+static glob_t
+find(const char* folder, const char* pattern)
 {
   g_autoptr(GString) full = g_string_new("");
   for (const char* c = folder; *c; ++c) {
     g_string_append_printf(full, "%s%c", strchr("*?[\\", *c) ? "\\" : "", *c);
   }
-  g_string_append_printf(full, "/%s/*.lv2/manifest.ttl", pattern);
+  g_string_append_printf(full, "/%s", pattern);
 
   glob_t found = {0};
-  for (size_t i = glob(full->str, 0, NULL, &found) ? 0 : found.gl_pathc; i--;) {
+  glob(full->str, 0, NULL, &found);
+  return found;
+}
+
+/// Adds the bundles in the LV2 folder of `folder` whose names are new.
+static void
+load_bundles(LilvWorld* world, GHashTable* names, const char* folder)
+{
+  glob_t found = find(folder, "LV2/*.lv2/manifest.ttl");
+  for (size_t i = found.gl_pathc; i--;) {
     g_autofree char* relative = g_path_get_dirname(found.gl_pathv[i]);
     g_autofree char* bundle = realpath(relative, NULL);
     if (bundle && g_hash_table_add(names, g_path_get_basename(bundle))) {
@@ -28,6 +37,18 @@ load_matches(LilvWorld* world, GHashTable* names, const char* folder, const char
       lilv_world_load_bundle(world, uri);
       lilv_node_free(uri);
     }
+  }
+  globfree(&found);
+}
+
+/* In one pattern with the bundles, this one would have glob() look up every link among the
+   system's libraries, which takes a third as long as loading all plugins. */
+static void
+load_matches(LilvWorld* world, GHashTable* names, const char* folder, const char* pattern)
+{
+  glob_t found = find(folder, pattern);
+  for (size_t i = found.gl_pathc; i--;) {
+    load_bundles(world, names, found.gl_pathv[i]);
   }
   globfree(&found);
 }
@@ -58,11 +79,11 @@ ardour_plugins_load(LilvWorld* world)
   }
 
   // A package has them in LIBDIR/ardourN/LV2, and a download from its makers in APP/lib/LV2.
-  load_along(world, names, "ARDOUR_DLL_PATH", "LV2");
-  load_along(world, names, "PATH", "../lib*/ardour[0-9]*/LV2");
-  load_along(world, names, "PATH", "../lib/*-linux-*/ardour[0-9]*/LV2");
-  load_along(world, names, "PATH", "../lib/LV2");
-  load_along(world, names, "LV2_PATH", "../ardour[0-9]*/LV2");
-  load_matches(world, names, "/opt", "Ardour-*/lib/LV2");
-  load_matches(world, names, g_get_home_dir(), "Ardour-*/lib/LV2");
+  load_along(world, names, "ARDOUR_DLL_PATH", ".");
+  load_along(world, names, "PATH", "../lib*/ardour[0-9]*");
+  load_along(world, names, "PATH", "../lib/*-linux-*/ardour[0-9]*");
+  load_along(world, names, "PATH", "../lib");
+  load_along(world, names, "LV2_PATH", "../ardour[0-9]*");
+  load_matches(world, names, "/opt", "Ardour-*/lib");
+  load_matches(world, names, g_get_home_dir(), "Ardour-*/lib");
 }
