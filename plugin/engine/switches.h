@@ -8,7 +8,7 @@
 #define DEZIP_ENGINE_SWITCHES_H
 
 #include "common/control_port.h"
-#include "engine/declick.h"
+#include "engine/declick/declick.h"
 #include "engine/plan.h"
 
 #include <stdbool.h>

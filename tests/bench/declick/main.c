@@ -4,7 +4,7 @@
 
 #define _POSIX_C_SOURCE 200809L
 
-#include "engine/declick.h"
+#include "engine/declick/declick.h"
 #include "sounds.h"
 
 #include <stdio.h>

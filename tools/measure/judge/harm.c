@@ -32,18 +32,28 @@ own_change(const Trial* trial, Take take, const Sound* sound)
   return sound_difference(again, sound);
 }
 
-uint32_t
-harm_find_harmless_slice(const Trial* trial, uint32_t slice)
+/// Returns a step of 0.01% on noise, from the value that the control has in the subject's state.
+static Take
+tiny_step(const Trial* trial)
 {
   const Subject* const subject = trial->subject;
   const float value = subject->values[trial->port->index];
   const float span = trial_value(trial, 1.0) - trial_value(trial, 0.0);
-  const Take rest = {.signal = SIGNAL_NOISE,
-                     .n_frames = subject_frames(subject, 0.3),
-                     .move = move_hold(trial->port, value)};
-  Take step = rest;
-  move_add_step(&step.move, subject_frames(subject, 0.17),
+  Take take = {.signal = SIGNAL_NOISE,
+               .n_frames = subject_frames(subject, 0.3),
+               .move = move_hold(trial->port, value)};
+  move_add_step(&take.move, subject_frames(subject, 0.17),
                 value + tiny_move * (value > trial_value(trial, 0.5) ? -span : span));
+  return take;
+}
+
+uint32_t
+harm_find_harmless_slice(const Trial* trial, uint32_t slice)
+{
+  const Subject* const subject = trial->subject;
+  const Take step = tiny_step(trial);
+  Take rest = step;
+  rest.move.n_points = 1;
 
   g_autofree Sound* still = play(trial, rest, 0);
   for (double allowed = (double)NAN; slice < 2 * subject->conditions.block; slice *= 2) {
@@ -202,22 +212,17 @@ one_step(const Trial* trial, Signal signal)
 }
 
 /* A ramp over a block of 1024 frames differs from one over 32 by a third of the step's power for
-   that long, which is 8% of what the step changes in this take. */
-bool
-harm_depends_on_runs(const Trial* trial, Signal signal)
+   that long, which is 8% of what the step changes in the take. */
+static bool
+differs_in_runs(const Trial* trial, Take step, uint32_t length, double least_change)
 {
-  const uint32_t length = run_rule_round(trial->rule, SHORT_RUN);
-  if (trial->rule.is_whole || length > usual_block(trial->subject->conditions.rate) / 4) {
-    return false;
-  }
-
-  const Take step = one_step(trial, signal);
+  step.block = usual_block(trial->subject->conditions.rate);
   Take cut = step;
   cut.cuts = (Cuts){length, PATTERN_EVEN, step.move.points[1].frame};
   g_autofree Sound* in_blocks = play(trial, step, 0);
   g_autofree Sound* in_runs = play(trial, cut, 0);
   const double difference = sound_difference(in_runs, in_blocks) * in_blocks->power;
-  if (!(difference > 1e-8 * in_blocks->power)) {
+  if (!(difference > least_change * in_blocks->power)) {
     return false;
   }
 
@@ -227,6 +232,16 @@ harm_depends_on_runs(const Trial* trial, Signal signal)
   g_autofree Sound* still_in_runs = play(trial, cut, 0);
   return difference > 0.005 * sound_difference(in_blocks, still) * still->power &&
          difference > 4.0 * sound_difference(still_in_runs, still) * still->power;
+}
+
+// A wide step of a long delay is not heard within the take, but a tiny one is.
+bool
+harm_depends_on_runs(const Trial* trial, Signal signal)
+{
+  const uint32_t length = run_rule_round(trial->rule, SHORT_RUN);
+  return !trial->rule.is_whole && length <= usual_block(trial->subject->conditions.rate) / 4 &&
+         (differs_in_runs(trial, one_step(trial, signal), length, 1e-8) ||
+          differs_in_runs(trial, tiny_step(trial), length, max_tiny_change));
 }
 
 bool

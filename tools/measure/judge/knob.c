@@ -364,6 +364,15 @@ judge_knob(const Trial* trial)
     finding_conclude(finding, VERDICT_SKIPPED, HANDLING_SETS_LATENCY, "it sets the latency");
   } else {
     outcome = avoid_restarts(trial, &usual, outcome);
+    finding->depends_on_block = harm_depends_on_runs(trial, SIGNAL_TONE);
+  }
+
+  // With no figure to show that following the runs is as quiet, they are kept long for it.
+  if (finding->depends_on_block) {
+    finding->plan.flags |= PLAN_LIMITS_RUNS;
+    finding->plan.handling =
+      finding->verdict == VERDICT_UNHEARD ? HANDLING_NO_GAIN : HANDLING_WORSE;
+    outcome.slice = trial->subject->conditions.block;
   }
   slices_adopt(trial, outcome, usual.load);
 }

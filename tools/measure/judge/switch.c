@@ -39,6 +39,8 @@ typedef struct {
   ZipperMask masks[MAX_FLIPS];
   double totals[MAX_FLIPS]; ///< The power around each flip, as the plugin plays it
   double before_db[MAX_FLIPS];
+  double
+    treble_db[MAX_FLIPS]; ///< The share of the power around each flip that is far from the tone
   bool clicks[MAX_FLIPS];
   uint32_t latency;
   size_t loudest; ///< Of the flips that click, or else of all
@@ -86,6 +88,17 @@ figure_at(const Trial* trial, const Flips* flips, const Sound* sound, size_t fli
     (ZipperPower){power_at(trial, flips, sound, flip, side).noise + 1e-30, flips->totals[flip]});
 }
 
+/// A fade holds the old sound for longer. If that is the brighter one, it adds noise of its own.
+static double
+treble_at(const Trial* trial, const Flips* flips, const Sound* sound, size_t flip)
+{
+  ZipperMask mask = flips->masks[flip];
+  mask.band_hz = ZIPPER_TONE_HZ;
+  return zipper_figure(sound_add_power((ZipperPower){1e-30, 1e-12}, sound,
+                                       window_at(trial, flips, flip, 0), &trial->transforms->click,
+                                       &mask));
+}
+
 static void
 read_flip(const Trial* trial, Flips* flips, const Sound* sound, size_t flip)
 {
@@ -101,6 +114,7 @@ read_flip(const Trial* trial, Flips* flips, const Sound* sound, size_t flip)
   const double before_db = flips->before_db[flip] = figure_at(trial, flips, sound, flip, 0);
   const double floor_db =
     fmax(figure_at(trial, flips, sound, flip, -1), figure_at(trial, flips, sound, flip, 1));
+  flips->treble_db[flip] = treble_at(trial, flips, sound, flip);
   flips->clicks[flip] = before_db > fmax(floor_db + over_floor_db, least_click_db);
 
   const size_t last = flips->loudest;
@@ -139,7 +153,9 @@ try_fade(const Trial* trial, const Flips* flips, ControlPlan plan)
   double loudest = -(double)INFINITY;
   for (size_t flip = 0; flip < flips->n_flips; ++flip) {
     const double after_db = figure_at(trial, flips, sound, flip, 0);
-    if (!(after_db <= fmax(flips->before_db[flip] + max_loss_db, QUIET_DB))) {
+    if (!(after_db <= fmax(flips->before_db[flip] + max_loss_db, QUIET_DB)) ||
+        treble_at(trial, flips, sound, flip) >
+          fmax(flips->treble_db[flip] + max_loss_db, QUIET_DB)) {
       return (double)INFINITY;
     }
     loudest = flips->clicks[flip] ? fmax(loudest, after_db) : loudest;

@@ -38,6 +38,7 @@ play(const Trial* trial, Move move)
 {
   return trial_play(trial, (Take){.signal = SIGNAL_MIXTURE,
                                   .n_frames = subject_frames(trial->subject, take_seconds),
+                                  .block = trial_short_block(trial),
                                   .move = move});
 }
 
@@ -59,9 +60,10 @@ hear_step(const Trial* trial)
 {
   float ends[2];
   find_ends(trial, ends);
-  const uint32_t block = trial->subject->conditions.block;
+  const uint32_t block = trial_short_block(trial);
   Move step = move_hold(trial->port, ends[0]);
-  move_add_step(&step, signal_note_frame(trial->subject->conditions.rate) / block * block + block, ends[1]);
+  move_add_step(&step, signal_note_frame(trial->subject->conditions.rate) / block * block + block,
+                ends[1]);
   return compare(trial, move_hold(trial->port, ends[0]), step);
 }
 

@@ -42,11 +42,11 @@ def why_left_out(home, uri):
     return None
 
 
-def reads_outside_its_memory(home, uri):
-    """What lies past a plugin's own buffers is the host's, and so another in a twin."""
-    runner = ("valgrind", "--quiet", "--error-exitcode=9", "--undef-value-errors=no")
+def reads_stray_memory(home, uri):
+    """What a plugin never set, or what lies past its buffers, is another in a twin."""
+    runner = ("valgrind", "--quiet", "--error-exitcode=9")
     with Meter(home, {}, runner) as meter:
-        Examination(home, meter, uri).fingerprint()
+        Examination(home, meter, uri).heard_knobs()
     return meter.process.returncode == 9
 
 
@@ -83,8 +83,8 @@ def examine(folder, bundle, uri, parts):
                             else row("failure", said=f"in '{part}': {failure}"))
 
     differs = any(each["part"] == "rest" and not each["is_same"] for each in rows)
-    if differs and reads_outside_its_memory(home, uri):
-        return [row("left out", reason="it reads outside its own memory")]
+    if differs and reads_stray_memory(home, uri):
+        return [row("left out", reason="it reads memory that it never set")]
     return rows
 
 

@@ -8,7 +8,7 @@
 #ifndef DEZIP_ENGINE_DECLICK_H
 #define DEZIP_ENGINE_DECLICK_H
 
-#include "engine/declick_predict.h"
+#include "engine/declick/predict.h"
 
 #include <stdint.h>
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: ISC
 
-#include "engine/declick.h"
+#include "engine/declick/declick.h"
 
 #include <math.h>
 #include <stdbool.h>

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: ISC
 
-#include "engine/declick_predict.h"
+#include "engine/declick/predict.h"
 
 #include <float.h>
 #include <math.h>
@@ -20,14 +20,14 @@ typedef struct {
 #define VECTOR_BYTES 16
 #define TARGET
 #define NAME(name) name##_portable
-#include "engine/declick_lattice.h"
+#include "engine/declick/lattice.h"
 
 #if defined(__x86_64__) && !defined(DEZIP_PORTABLE)
 #  define HAVE_AVX_LATTICE
 #  define VECTOR_BYTES 32
 #  define TARGET __attribute__((target("avx")))
 #  define NAME(name) name##_avx
-#  include "engine/declick_lattice.h" // NOLINT(readability-duplicate-include)
+#  include "engine/declick/lattice.h" // NOLINT(readability-duplicate-include)
 #endif
 
 static Lattice
