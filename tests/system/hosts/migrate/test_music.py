@@ -1,4 +1,5 @@
 """A project with real plugins plays the same music when it is migrated, only cleaner."""
+import json
 import math
 import random
 import sys
@@ -14,6 +15,7 @@ import ardour  # noqa: E402
 import sound  # noqa: E402
 
 AMP = "http://lv2plug.in/plugins/eg-amp"
+EQUALISER = "http://lsp-plug.in/plugins/lv2/para_equalizer_x16_mono"
 BEAT = sound.RATE // 2
 
 
@@ -63,3 +65,19 @@ class Music(unittest.TestCase):
         files = [sound.write(self.home.root / f"{i}.wav", each) for i, each in enumerate(exports)]
         self.assertRegex(self.home.dezip("compare", *files, status=1).stdout,
                          r"^0:01\.(49|50)\d to 0:01\.5[01]\d .* louder.*\n.* 1 difference\.")
+
+    def test_an_equalisers_frequency_gains_only_with_its_band_on(self):
+        (self.home.originals / "lsp.lv2").symlink_to("/usr/lib/lv2/lsp-plugins.lv2")
+        song = ardour.create(*self.place, EQUALISER, "Frequency 0", [(0, 300), (BEAT, 3000)], [0.0])
+        off = song.read_text()
+        on = off.replace('"ft_0" value="0"', '"ft_0" value="1"').replace('"g_0" value="1"',
+                                                                         '"g_0" value="2"')
+        found = []
+        for text in (off, on):
+            song.write_text(text)
+            found += json.loads(self.home.dezip("migrate", song, "--json").stdout)["plugins"]
+        self.assertEqual([each["changed"] for each in found], [False, True])
+        [control] = found[1]["controls"]
+        print(f"f_0: {control['before_db']} dB becomes {control['after_db']} dB")
+        self.assertGreater(control["before_db"], -40)
+        self.assertLess(control["after_db"], control["before_db"] - 40)
