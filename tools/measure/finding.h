@@ -40,9 +40,9 @@ typedef enum {
 /// A way to hear a control: a signal, and a sweep about a position.
 typedef struct {
   Signal signal;
+  bool is_long; ///< By the zipper figure's own method, and not in a take of under a second
   double centre;
   double depth; ///< The share of the range that is swept
-  bool is_long; ///< By the zipper figure's own method, and not in a take of under a second
 } Probe;
 
 /// A number that was not measured is NaN.

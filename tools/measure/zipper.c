@@ -56,7 +56,7 @@ static float*
 without_tone(const Spectrum* spectrum, const float* samples, const ZipperMask* mask, double* total)
 {
   const size_t period = MAX(mask->period, 1);
-  g_autofree double* cycle = g_new0(double, period);
+  double* const cycle = g_new0(double, period);
   double power = 0.0;
   for (size_t start = 0; start < spectrum->n_frames; start += period) {
     for (size_t i = start; i < MIN(start + period, spectrum->n_frames); ++i) {
@@ -76,6 +76,7 @@ without_tone(const Spectrum* spectrum, const float* samples, const ZipperMask* m
       rest[i] = (float)((double)samples[i] - cycle[i - start]);
     }
   }
+  g_free(cycle);
   return rest;
 }
 
@@ -117,8 +118,9 @@ zipper_add_power(ZipperPower* power,
                  const float* samples,
                  const ZipperMask* mask)
 {
-  g_autofree float* rest = without_tone(spectrum, samples, mask, &power->total);
+  float* const rest = without_tone(spectrum, samples, mask, &power->total);
   spectrum_analyse(spectrum, rest);
+  g_free(rest);
 
   const uint32_t last = mask->has_harmonics ? mask->period / 2 : 1;
   for (uint32_t k = !mask->has_harmonics; mask->period && k <= last; ++k) {

@@ -160,11 +160,11 @@ class Faults(QuirkTest):
         self.assertEqual(plugin["error"], "hung for 0.2 s")
 
     def test_a_crash_on_one_control_is_that_controls(self):
-        for quirk, verdict, words in (("crashes-if-moved", "skipped", "when it moved to 0.9"),
-                                      ("crashes-if-smoothed", "worse", "when it was smoothed to 0.")):
+        for quirk, verdict, words in (("crashes-if-moved", "skipped", "moved to 0.9"),
+                                      ("crashes-if-smoothed", "worse", "was smoothed to 0.")):
             gain = self.gain(quirk, status=1)
             self.assertEqual(gain["verdict"], verdict)
-            self.assertIn(f"crashed (Aborted) {words}", gain["reason"])
+            self.assertIn(f"crashed (Aborted) when it {words}", gain["reason"])
             self.assertIn(gain["reason"], self.errors)
 
     def test_a_missing_feature_or_binary_is_named(self):

@@ -106,7 +106,7 @@ write_sound(const Sound* sound, const char* stem, const char* when)
   }
 
   const size_t n_samples = (size_t)sound->n_channels * sound->n_frames;
-  g_autofree float* frames = g_new(float, n_samples);
+  float* const frames = g_new(float, n_samples);
   for (size_t i = 0; i < n_samples; ++i) {
     frames[i] = sound_channel(sound, i % sound->n_channels)[i / sound->n_channels];
   }
@@ -117,6 +117,7 @@ write_sound(const Sound* sound, const char* stem, const char* when)
   SNDFILE* const file = sf_open_fd(fileno(output.stream), SFM_WRITE, &info, SF_FALSE);
   bool ok = (file && sf_writef_float(file, frames, sound->n_frames) == sound->n_frames) ||
             output_report(&output, sf_strerror(file));
+  g_free(frames);
   const int error = file ? sf_close(file) : 0;
   ok = ok && (!error || output_report(&output, sf_error_number(error)));
   return output_close(&output, ok);

@@ -260,7 +260,7 @@ avoid_harm(const Trial* trial, const Reading* usual, uint32_t slice)
   const double high = value_position(trial->subject, trial->port, lane.highest);
   if (finding->plan.handling == HANDLING_SMOOTHED && high > low) {
     const Reading own =
-      probe_read(trial, (Probe){SIGNAL_TONE, (low + high) / 2.0, high - low, false}, 0.0);
+      probe_read(trial, (Probe){SIGNAL_TONE, false, (low + high) / 2.0, high - low}, 0.0);
     if (!finding->is_fault) {
       avoid_noise(trial, &own, slice);
     }

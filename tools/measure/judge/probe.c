@@ -142,7 +142,7 @@ probe_narrow(const Trial* trial, Reading reading)
     return reading;
   }
 
-  Probe probe = {reading.probe.signal, reading.probe.centre, reading.probe.depth, false};
+  Probe probe = {reading.probe.signal, false, reading.probe.centre, reading.probe.depth};
   g_autofree Sound* still = play_still(trial, probe, probe.centre);
   double change = reading.change;
   for (int i = 0; i < MAX_NARROWINGS && change > usual_change; ++i) {
@@ -165,13 +165,13 @@ Reading
 probe_others(const Trial* trial, const Reading* usual)
 {
   static const Probe probes[] = {
-    {SIGNAL_MIDDLE, 0.75, FINDING_WIDE_DEPTH, false},
-    {SIGNAL_MIDDLE, 0.25, FINDING_WIDE_DEPTH, false},
-    {SIGNAL_BASS, 0.75, FINDING_WIDE_DEPTH, false},
-    {SIGNAL_BASS, 0.25, FINDING_WIDE_DEPTH, false},
-    {SIGNAL_TREBLE, 0.75, FINDING_WIDE_DEPTH, false},
-    {SIGNAL_TREBLE, 0.25, FINDING_WIDE_DEPTH, false},
-    {SIGNAL_TREMOLO, 0.5, FINDING_WIDE_DEPTH, false},
+    {SIGNAL_MIDDLE, false, 0.75, FINDING_WIDE_DEPTH},
+    {SIGNAL_MIDDLE, false, 0.25, FINDING_WIDE_DEPTH},
+    {SIGNAL_BASS, false, 0.75, FINDING_WIDE_DEPTH},
+    {SIGNAL_BASS, false, 0.25, FINDING_WIDE_DEPTH},
+    {SIGNAL_TREBLE, false, 0.75, FINDING_WIDE_DEPTH},
+    {SIGNAL_TREBLE, false, 0.25, FINDING_WIDE_DEPTH},
+    {SIGNAL_TREMOLO, false, 0.5, FINDING_WIDE_DEPTH},
   };
 
   const double rate = trial->subject->conditions.rate;

@@ -30,7 +30,7 @@ typedef struct {
 static inline Probe
 usual_probe(void)
 {
-  return (Probe){SIGNAL_TONE, 0.5, FINDING_WIDE_DEPTH, true};
+  return (Probe){SIGNAL_TONE, true, 0.5, FINDING_WIDE_DEPTH};
 }
 
 /// Plays the sweep in slices, or with 0 in a host's steps, and returns its sound, to be freed.

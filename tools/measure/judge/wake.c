@@ -220,27 +220,31 @@ find_state(const Trial* trial, const GPtrArray* knobs, const GPtrArray* switches
   return try_one_switch(trial, knobs, switches) || try_more_switches(trial, knobs, switches);
 }
 
-/// Drops the changes of these ports if the control stays awake, or else tries each half of them.
-static void
-drop_changes(const Trial* trial,
-             const Port* const* ports,
-             size_t count) // NOLINT(misc-no-recursion)
+/// Drops the changes of these ports, and returns true, if the control stays awake without them.
+static bool
+try_dropping(const Trial* trial, const Port* const* ports, size_t count)
 {
-  g_autofree float* values = g_new(float, count + 1);
+  float* const values = g_new(float, count + 1);
   for (size_t i = 0; i < count; ++i) {
     values[i] = trial->changes[ports[i]->index];
     trial->changes[ports[i]->index] = NAN;
   }
-  if (!count || is_awake(trial)) {
-    return;
-  }
 
-  for (size_t i = 0; i < count; ++i) {
+  const bool is_dropped = !count || is_awake(trial);
+  for (size_t i = 0; !is_dropped && i < count; ++i) {
     trial->changes[ports[i]->index] = values[i];
   }
-  if (count > 1) {
-    // What is needed is most likely near, so the near part is the smaller.
-    const size_t n_near = count > 2 * N_NEAR_KNOBS ? N_NEAR_KNOBS : count / 2;
+  g_free(values);
+  return is_dropped;
+}
+
+/// What is needed is most likely near, so the near part of a long list is the smaller.
+static void
+// NOLINTNEXTLINE(misc-no-recursion): each call has fewer ports
+drop_changes(const Trial* trial, const Port* const* ports, size_t count)
+{
+  if (!try_dropping(trial, ports, count) && count > 1) {
+    const size_t n_near = MIN(count / 2, N_NEAR_KNOBS);
     drop_changes(trial, ports + n_near, count - n_near);
     drop_changes(trial, ports, n_near);
   }

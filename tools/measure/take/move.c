@@ -119,7 +119,7 @@ switch_other_values(const Subject* subject,
 Move
 move_hold(const Port* port, float value)
 {
-  return (Move){port, .points = {{0, value}}, .n_points = 1};
+  return (Move){.port = port, .points[0] = {0, value}, .n_points = 1};
 }
 
 void
@@ -143,7 +143,8 @@ move_value(const Move* move, const Subject* subject, uint32_t frame)
   if (!move->n_points) {
     // It rests until the notes have begun, or one that acts only on new notes would seem heard.
     const double phase = 2.0 * G_PI * ZIPPER_SWEEP_HZ * frame / subject->conditions.rate;
-    const double offset = frame > signal_note_frame(subject->conditions.rate) ? 0.5 * sin(phase) : 0.0;
+    const double offset =
+      frame > signal_note_frame(subject->conditions.rate) ? 0.5 * sin(phase) : 0.0;
     return position_value(subject, move->port, move->centre + offset * move->depth);
   }
 

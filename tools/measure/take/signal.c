@@ -58,13 +58,10 @@ signal_mask(Signal signal, double rate)
 static void
 add_tone(float* samples, uint32_t n_frames, uint32_t period, uint32_t channel, double peak)
 {
-  g_autofree float* cycle = g_new(float, period);
-  for (uint32_t i = 0; i < period; ++i) {
-    cycle[i] = (float)(peak * sin(2.0 * G_PI * ((double)i / period + channel / 6.0)));
-  }
-  for (uint32_t start = 0; start < n_frames; start += period) {
-    for (uint32_t i = 0; i < MIN(period, n_frames - start); ++i) {
-      samples[start + i] += cycle[i];
+  for (uint32_t first = 0; first < period; ++first) {
+    const float sample = (float)(peak * sin(2.0 * G_PI * ((double)first / period + channel / 6.0)));
+    for (uint32_t i = first; i < n_frames; i += period) {
+      samples[i] += sample;
     }
   }
 }

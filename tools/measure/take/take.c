@@ -78,9 +78,9 @@ make_cues(Player* self)
   const Port* const port = take->move.port;
   const float value = port ? move_value(&take->move, take->subject, self->frame) : self->value;
   g_array_set_size(self->cues, 0);
-  if (value != self->value && take->stamp) {
+  if (port && value != self->value && take->stamp) {
     events_set_control(self->instance, take->stamp, port, value);
-  } else if (value != self->value) {
+  } else if (port && value != self->value) {
     g_array_append_vals(self->cues, &(Cue){0, port->index, value}, 1);
   }
   self->value = value;
