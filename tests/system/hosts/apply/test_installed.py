@@ -79,6 +79,13 @@ class Installed(CommandTest):
                 if symbol != "output":  # Degrade restarts its own clock at any change of a control
                     self.assertLess(level([a - b for a, b in zip(moved, still)]), level(still) - 40)
 
+    def test_a_filter_that_thumps_at_a_step_is_smoothed(self):
+        lanes = "time,cutoff\n0,2600\n0.25,40\n"
+        raw, = self.apply([NOISE], SWH + "lowpass_iir", "--raw", lanes=lanes)
+        smoothed, = self.apply([NOISE], SWH + "lowpass_iir", lanes=lanes)
+        self.assertGreater(level(raw[12000:13000]), level(raw[:12000]) + 10)
+        self.assertLess(level(smoothed[12000:13000]), level(raw[:12000]))
+
     def test_a_side_chain_hears_its_file_or_nothing(self):
         compressor = [LSP + "sc_compressor_stereo", "--set=sct=External", "--set=al=-40dB"]
         self.assert_gain(self.apply([TONE] * 2, *compressor)[1], 0)
