@@ -193,6 +193,7 @@ overhear(Properties* self, const LV2_Atom_Event* event, int64_t offset, RunSpan 
                          frame < run.end ? frame : run.end);
     properties_adopt(self, assignment.property, assignment.value);
     assignment.property->owes_echo = true;
+    assignment.property->heard_until = run.end;
   } else if (type == self->urids->time_Position) {
     self->position = event;
     transport_read(&self->transport, self->urids, &event->body);

@@ -45,8 +45,9 @@ typedef struct {
 
   // The host's messages in one block
   uint64_t block;
-  bool is_taken; ///< They become goals, and the plugin does not get them
-  bool is_early; ///< They count from the block's start, though they are on its last frame
+  uint64_t heard_until; ///< The end of the last run in which the plugin got one of them, or 0
+  bool is_taken;        ///< They become goals, and the plugin does not get them
+  bool is_early;        ///< They count from the block's start, though they are on its last frame
 
   // Shared with the threads that save and restore state
   _Atomic double unsent;   ///< The goal until the plugin has it, or else NaN

@@ -46,6 +46,12 @@ read_report(Properties* self, Assignment assignment, RunSpan run)
     return owed_echo;
   }
 
+  // A plugin may announce its state before it reads the host's messages, as eg-sampler does.
+  const bool has_new_state = self->block == 1 || self->forgetful_block == self->block;
+  if (has_new_state && run.end && property->heard_until == run.end) {
+    return true;
+  }
+
   // A GUI sets a value behind the port. A glide may since have undone that, so it is sent again.
   const bool was_unknown = isnan(property->goal);
   properties_note_flip(self, property, assignment.value, run.start);

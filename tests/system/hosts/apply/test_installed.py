@@ -6,6 +6,7 @@ import subprocess
 import sys
 import unittest
 
+from curves import traced
 from project import SOURCE
 
 sys.path.append(str(SOURCE / "tests/tools"))
@@ -85,6 +86,15 @@ class Installed(CommandTest):
         smoothed, = self.apply([NOISE], SWH + "lowpass_iir", lanes=lanes)
         self.assertGreater(level(raw[12000:13000]), level(raw[:12000]) + 10)
         self.assertLess(level(smoothed[12000:13000]), level(raw[:12000]))
+
+    def test_a_lane_for_a_parameter_beside_a_file(self):
+        song = self.write("song.mid", smf([[(0, b"\x90\x3c\x64"), (400, b"\x80\x3c\x00")]]))
+        self.dezip("apply", song, "out.wav", "--plugin=http://lv2plug.in/plugins/eg-sampler",
+                   "--set=sample=" + self.write("sample.wav", wav.encode([TONE * 6])),
+                   "-a", self.write("lanes.csv", "time,gain (dB)\n0,-10\n0.1,-20\n"))
+        out, = self.read("out.wav").channels
+        self.assert_close(out[:9600], (TONE[i] * 10**(-(1 + traced(i + 1 - 4800)) / 2)
+                                       for i in range(9600)), 1e-5)
 
     def test_a_side_chain_hears_its_file_or_nothing(self):
         compressor = [LSP + "sc_compressor_stereo", "--set=sct=External", "--set=al=-40dB"]
