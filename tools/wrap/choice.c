@@ -78,17 +78,10 @@ select_as_before(const Plan* earlier, bool* is_chosen, bool* was_only)
   }
 }
 
-bool
-choice_apply(const Choice* choice, const Plugin* plugin, const Plan* earlier, Plan* plan)
+/// Excludes from `plan` what is not chosen. With `is_only`, the rest is smoothed whatever is found.
+static bool
+mark_plan(const Plugin* plugin, const bool* is_chosen, bool is_only, Plan* plan)
 {
-  g_autofree bool* is_chosen = g_new0(bool, plugin->n_total + 1);
-  bool is_only = choice->kind == CHOOSE_ONLY;
-  if (choice->kind == CHOOSE_AS_BEFORE) {
-    select_as_before(earlier, is_chosen, &is_only);
-  } else if (!choice_select(choice, plugin, is_chosen)) {
-    return false;
-  }
-
   for (const Port* port = plugin->ports; port < plugin->ports + plugin->n_total; ++port) {
     ControlPlan* const control = &plan->controls[port->index];
     const bool is_forced = is_only && is_chosen[port->index];
@@ -106,4 +99,20 @@ choice_apply(const Choice* choice, const Plugin* plugin, const Plan* earlier, Pl
     control->flags |= is_forced ? PLAN_FORCED : 0U;
   }
   return true;
+}
+
+bool
+choice_apply(const Choice* choice, const Plugin* plugin, const Plan* earlier, Plan* plan)
+{
+  bool* const is_chosen = g_new0(bool, plugin->n_total + 1);
+  bool is_only = choice->kind == CHOOSE_ONLY;
+  bool ok = true;
+  if (choice->kind == CHOOSE_AS_BEFORE) {
+    select_as_before(earlier, is_chosen, &is_only);
+  } else {
+    ok = choice_select(choice, plugin, is_chosen);
+  }
+  ok = ok && mark_plan(plugin, is_chosen, is_only, plan);
+  g_free(is_chosen);
+  return ok;
 }
