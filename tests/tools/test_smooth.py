@@ -5,6 +5,8 @@ import re
 import wav
 from command import RATE, CommandTest, clamp, parse_csv, smoothstep
 
+from project import SOURCE
+
 STEP = "0,0\n0.1,1\n"
 
 CURVES = {
@@ -224,7 +226,8 @@ class Apply(CommandTest):
     def test_the_first_example_fades(self):
         self.write("in.wav", wav.encode([[1] * 4 * RATE], RATE))
         self.write("fade.csv", "0,-60\n4,0\n")
-        for text in (self.dezip("--help").decode(), self.dezip("apply", "--help").decode()):
+        for text in (self.dezip("--help").decode(), self.dezip("apply", "--help").decode(),
+                     (SOURCE / "README.md").read_text(encoding="utf-8")):
             self.dezip(*re.search(r"dezip (apply .*fade\.csv[^#\n]*)", text)[1].split())
             out, = self.read("out.wav").channels
             for second in (1, 2, 3):
