@@ -13,8 +13,9 @@ from promises import promises, read_bundle
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/promises.tsv"))
 
 # What a later release changed on purpose. CHANGELOG.md has the upgrade step of each.
-CHANGED = {("port", uri, "00", "mode", "ControlPort", "InputPort", "default=0", "minimum=0")
-           for uri in ("urn:dezip:gain", "urn:dezip:gain-stereo")}
+CHANGED = {("port", uri, "00", symbol, "ControlPort", "InputPort", "default=0", "minimum=0")
+           for uri, symbol in (("urn:dezip:gain", "mode"), ("urn:dezip:gain-stereo", "mode"),
+                               ("urn:dezip:twin", "dezip_mode"))}
 
 
 def promised(release):
@@ -26,7 +27,7 @@ def parts(line):
     kind, uri, *rest = line.split("\t")
     if kind == "modes":
         return [(kind, uri, mode) for mode in rest]
-    is_mode = kind == "port" and rest[1] == "mode"
+    is_mode = kind == "port" and rest[1] in ("mode", "dezip_mode")
     return [(kind, uri, *(word for word in rest if not (is_mode and word.startswith("maximum="))))]
 
 

@@ -176,7 +176,7 @@ static bool
 try_one_switch(const Trial* trial, const GPtrArray* knobs, const GPtrArray* switches)
 {
   for (size_t choice = 0; choice < 3; ++choice) {
-    for (size_t i = 0; i < MIN(switches->len, N_NEAR_SWITCHES >> choice); ++i) {
+    for (size_t i = 0; i < MIN(switches->len, (size_t)N_NEAR_SWITCHES >> choice); ++i) {
       set_knobs(trial, knobs, choice == 1 ? 0.3 : 0.7);
       if (set_switch(trial, switches->pdata[i], choice) && is_awake(trial)) {
         return true;
