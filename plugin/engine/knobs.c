@@ -216,11 +216,13 @@ knobs_jump_one(Knobs* knobs, Knob* knob, float goal)
 bool
 knobs_trace(const Knobs* knobs)
 {
-  uint32_t i = 0;
-  while (i < knobs->n_moving && knobs->moving[i]->settings.mode != DEZIP_TRACE) {
-    ++i;
+  for (uint32_t i = 0; i < knobs->n_moving; ++i) {
+    const Knob* const knob = knobs->moving[i];
+    if (knob->settings.mode == DEZIP_TRACE && dezip_is_moving(&knob->smoother)) {
+      return true;
+    }
   }
-  return i < knobs->n_moving;
+  return false;
 }
 
 void

@@ -149,6 +149,19 @@ START_TEST(only_a_trace_lands_and_only_for_a_note_that_starts)
 }
 END_TEST
 
+START_TEST(with_a_time_of_0_a_note_cuts_no_block)
+{
+  Fader fader = fader_open(JUCE_LIKE_URI, SLICES_OF_1);
+  fader.controls[FADER_TIME] = 0.0F;
+  fader.controls[FADER_TRIM] = 0.25F;
+  fader_midi(&fader, 100, LV2_MIDI_MSG_NOTE_ON, 100);
+  fader_run(&fader, BLOCK);
+  ck_assert_int_eq(fader_count_runs(&fader), 1);
+  ck_assert_float_eq(fader.left[0], 0.25F);
+  fader_close(&fader);
+}
+END_TEST
+
 START_TEST(an_angle_takes_the_short_way)
 {
   Fader fader = fader_new(JUCE_LIKE_URI, SLICES_OF_1 "dezip:angle 'trim' ;");
@@ -194,6 +207,7 @@ add_tests(TCase* tests)
   tcase_add_test(tests, a_note_gets_no_later_value);
   tcase_add_loop_test(tests, only_a_trace_lands_and_only_for_a_note_that_starts, 0,
                       COUNT(bystanders));
+  tcase_add_test(tests, with_a_time_of_0_a_note_cuts_no_block);
   tcase_add_test(tests, an_angle_takes_the_short_way);
   tcase_add_loop_test(tests, what_gains_nothing_from_a_trace_glides_only_in_the_other_modes, 0, 4);
 }

@@ -86,12 +86,17 @@ fill_input(const Player* self, const Port* port, int block, uint32_t n_frames)
   const int64_t note_frame = self->note_frame - self->frame;
 
   if (port->type == PORT_ATOM && note_frame >= 0 && note_frame < n_frames) {
+    // A note would land a creeping knob, so only the first block has one then.
+    const bool is_held = block && (self->manner.creeps || self->manner.chops);
+    const uint8_t status = is_held     ? LV2_MIDI_MSG_NOTE_PRESSURE
+                           : block % 2 ? LV2_MIDI_MSG_NOTE_OFF
+                                       : LV2_MIDI_MSG_NOTE_ON;
     const struct {
       LV2_Atom_Event event;
       uint8_t message[8];
     } note = {
       {{note_frame}, {3, features_map(&self->instance->features, LV2_MIDI__MidiEvent)}},
-      {block % 2 ? LV2_MIDI_MSG_NOTE_OFF : LV2_MIDI_MSG_NOTE_ON, (uint8_t)(48 + block / 2), 100},
+      {status, (uint8_t)(48 + block / 2), 100},
     };
     lv2_atom_sequence_append_event(buffer, SEQUENCE_SIZE, &note.event);
   }

@@ -27,12 +27,12 @@ COMPARISONS = {
     "with a time of 0": (["move"], ["move", "jump"]),
 }
 
-# A twin says nothing of the URIs of features, and one with parameters has a prototype.
+# A twin does not describe features or port properties, and one with parameters has a prototype.
 NOT_CARRIED = re.compile(r"plugin (name=|ui=|port=dezip_|type=\S*#PluginBase|\w+Feature=\S* "
+                         r"|port=\S* portProperty=\S* "
                          r"|extensionData=(\S* |(?!\S*/ns/ext/(options|state|worker)#)))")
 
 FAULT = "FAULT"
-MAX_RERUNS = 10  # A plugin with threads of its own may differ only now and then
 MAX_NAMED = 8  # A larger group is only counted
 
 
@@ -52,10 +52,9 @@ def compare_output(home, uri, bare_manner, wrapped_manner):
     if wrapped == bare:
         return "the original fails too" if bare.status else "bit-identical"
 
-    for _ in range(MAX_RERUNS):
-        again = home.play(uri, *bare_manner, "soil", env=DIRTY_HEAP)
-        if again != bare and wrapped.status in (bare.status, again.status):
-            return "the original differs from itself"
+    again = home.play(uri, *bare_manner, "soil", env=DIRTY_HEAP)
+    if again != bare and wrapped.status in (bare.status, again.status):
+        return "the original differs from itself"
     return f"{FAULT}: {wrapped}, not {bare}"
 
 
