@@ -50,8 +50,9 @@ value_is_pair(const SmoothedSong* result, uint32_t id)
 uint32_t
 value_id(const SmoothedSong* result, const SongEvent* event)
 {
-  const int group = result->routes[event->track].group;
-  if (event->kind != EVENT_CHANNEL || group == NO_GROUP) {
+  // The event that ends a song's glides is in no track.
+  const int group = event->kind == EVENT_CHANNEL ? result->routes[event->track].group : NO_GROUP;
+  if (group == NO_GROUP) {
     return 0;
   }
 

@@ -50,7 +50,8 @@ class WindowTest(unittest.TestCase):
                 self.desktop.assert_same_window(uri, toolkit)
 
     def test_meters_and_graphs_move_and_a_drag_is_smoothed(self):
-        window = self.show_twin("lsp-plugins.lv2", LSP + "compressor_mono", dezip_slice=8)
+        window = self.show_twin("lsp-plugins.lv2", LSP + "compressor_mono", dezip_mode=0,
+                                dezip_slice=8)
         silent = window.picture()
         output = self.feed(window, LEVEL)
         for name, area in (("meter", (865, 90, 15, 220)), ("graph", (400, 170, 90, 100))):
