@@ -83,6 +83,8 @@ class Refusals(FixtureTest):
         with open(self.fixture / "manifest.ttl", "a") as manifest:
             manifest.write("<urn:dezip:test:manifest> lv2:binary <fixture.so> ;"
                            "a <http://lv2plug.in/ns/ext/dynmanifest#DynManifest> .")
+        if "urn:dezip:test:dynamic" not in self.home.run("lv2ls").stdout:
+            self.skipTest("this lilv was built without dynamic manifests")
         self.assert_fails("a dynamic manifest", "wrap", "urn:dezip:test:dynamic")
         self.assertEqual([row[0] for row in self.home.listed()],
                          ["ready", "refused", "ready", "ready"])
