@@ -32,18 +32,24 @@ own_change(const Trial* trial, Take take, const Sound* sound)
   return sound_difference(again, sound);
 }
 
-/// Returns a step of 0.01% on noise, from the value that the control has in the subject's state.
+/** Returns a step of 0.01% on noise, from the value that the control has in the subject's state.
+
+    Low on a logarithmic control, that share of the span is a real move, such as 16 to 18.4 Hz. So
+    it is taken of the travel where that is less. */
 static Take
 tiny_step(const Trial* trial)
 {
   const Subject* const subject = trial->subject;
   const float value = subject->values[trial->port->index];
   const float span = trial_value(trial, 1.0) - trial_value(trial, 0.0);
+  const float share = value > trial_value(trial, 0.5) ? -tiny_move : tiny_move;
+  const float along =
+    trial_value(trial, value_position(subject, trial->port, value) + (double)share) - value;
+  const bool is_low = along > 0.0F && along < share * span / 2.0F;
   Take take = {.signal = SIGNAL_NOISE,
                .n_frames = subject_frames(subject, 0.3),
                .move = move_hold(trial->port, value)};
-  move_add_step(&take.move, subject_frames(subject, 0.17),
-                value + tiny_move * (value > trial_value(trial, 0.5) ? -span : span));
+  move_add_step(&take.move, subject_frames(subject, 0.17), value + (is_low ? along : share * span));
   return take;
 }
 
