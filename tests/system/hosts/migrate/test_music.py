@@ -79,5 +79,5 @@ class Music(unittest.TestCase):
         self.assertEqual([each["changed"] for each in found], [False, True])
         [control] = found[1]["controls"]
         print(f"f_0: {control['before_db']} dB becomes {control['after_db']} dB")
-        self.assertGreater(control["before_db"], -40)
-        self.assertLess(control["after_db"], control["before_db"] - 40)
+        self.assertGreater(control["before_db"], -60)  # LSP 1.2.21 ramps it over each block
+        self.assertLess(control["after_db"], -90)
