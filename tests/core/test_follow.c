@@ -74,10 +74,12 @@ START_TEST(following_a_signal_is_the_same_in_any_blocks_and_as_stepping)
     }
     ck_assert_mem_eq(whole, sliced, sizeof(whole));
 
+    // On a circle, the two limits are one point.
+    const double turn = settings.scale == DEZIP_SCALE_CIRCULAR && round & 4 ? 1.3 : HUGE_VAL;
     for (int i = 0; i < N_FRAMES; ++i) {
       dezip_set_goal(&stepped, (double)signal[i]);
       const double value = dezip_skip(&stepped, RATE, 1);
-      EXPECT(fabs((double)whole[i] - value) < 2e-6 * fmax(1.0, fabs(value)),
+      EXPECT(fabs(remainder((double)whole[i] - value, turn)) < 2e-6 * fmax(1.0, fabs(value)),
              "round %d, frame %d: %.9g against %.9g", round, i, (double)whole[i], value);
     }
   }

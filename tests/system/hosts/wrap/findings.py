@@ -174,11 +174,14 @@ class Examination:
             return None
         untouched = ((0, SWITCH_FRAMES[0]), (there + N_FADE_FRAMES, SWITCH_FRAMES[1]),
                      (back + N_FADE_FRAMES, None))
+        is_same = all(bare.bits(*span) == twin.bits(*span) for span in untouched)
+        if not is_same and self.meter.play(self.uri, *take).bits() != bare.bits():
+            return None  # It switches on something random, such as dither
         return {"bare_db": self.meter.click(bare.outputs, there, back),
                 "twin_db": self.meter.click(twin.outputs, there, back),
                 "floor_db": self.meter.click(bare.outputs, there - CLICK_WINDOW,
                                              back - CLICK_WINDOW),
-                "is_same": all(bare.bits(*span) == twin.bits(*span) for span in untouched)}
+                "is_same": is_same}
 
     def switch(self):
         for switch in self.switches if self.n_inputs else ():
