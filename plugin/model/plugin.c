@@ -379,38 +379,22 @@ scale_point_read(const Plugin* plugin, const LilvNode* point, float* value)
   return isnan(*value) ? NULL : take_text(get_of(plugin, point, LILV_NS_RDFS "label"));
 }
 
-/// Returns the label, to be freed, of the scale point with `label`, or else with `*value`.
-static char*
-find_point(const Plugin* plugin, const Port* port, const char* label, float* value)
+bool
+port_find_label(const Plugin* plugin, const Port* port, const char* label, float* value)
 {
-  char* found = NULL;
+  bool found = false;
   LilvNodes* const points = port_scale_points(plugin, port);
   LILV_FOREACH(nodes, i, points)
   {
     float number = 0.0F;
     char* const text = scale_point_read(plugin, lilv_nodes_get(points, i), &number);
-    if (text && (label ? !strcasecmp(label, text) : number == *value)) {
+    found = text && !strcasecmp(label, text);
+    free(text);
+    if (found) {
       *value = number;
-      found = text;
       break;
     }
-    free(text);
   }
   lilv_nodes_free(points);
   return found;
-}
-
-bool
-port_find_label(const Plugin* plugin, const Port* port, const char* label, float* value)
-{
-  char* const text = find_point(plugin, port, label, value);
-  const bool found = text;
-  free(text);
-  return found;
-}
-
-char*
-port_label(const Plugin* plugin, const Port* port, float value)
-{
-  return find_point(plugin, port, NULL, &value);
 }

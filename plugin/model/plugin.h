@@ -58,8 +58,4 @@ scale_point_read(const Plugin* plugin, const LilvNode* point, float* value);
 bool
 port_find_label(const Plugin* plugin, const Port* port, const char* label, float* value);
 
-/// Returns the label of the scale point with this value, to be freed, or NULL.
-char*
-port_label(const Plugin* plugin, const Port* port, float value);
-
 #endif

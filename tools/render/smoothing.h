@@ -154,12 +154,4 @@ setting_applies(const Setting* setting, const char* heading, const char* symbol)
 bool
 smoothing_find_mode(const char* name, DezipMode* mode);
 
-// These two go when migrate.c no longer calls them.
-
-bool
-smoothing_find_choice(const Plugin* plugin, const char* symbol, const char* name, float* value);
-
-char*
-smoothing_choice_name(const Plugin* plugin, const char* symbol, float value);
-
 #endif

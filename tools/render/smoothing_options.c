@@ -388,18 +388,3 @@ smoothing_add_all_options(Args* args, SmoothingOptions* options)
   options->takes_mode_list = true;
   smoothing_add_options(args, options);
 }
-
-bool
-smoothing_find_choice(const Plugin* plugin, const char* symbol, const char* name, float* value)
-{
-  DezipMode mode = DEZIP_SMOOTHSTEP;
-  const bool ok = plugin && symbol && smoothing_find_mode(name, &mode);
-  *value = (float)mode;
-  return ok;
-}
-
-char*
-smoothing_choice_name(const Plugin* plugin, const char* symbol, float value)
-{
-  return plugin && symbol ? g_strdup(mode_traits[(int)value].name) : NULL;
-}
