@@ -45,6 +45,13 @@ controls_accept_rate(double rate);
 void
 controls_init(Controls* controls, double rate);
 
+/// Whether a move in this mode can pass its start or its goal.
+static inline bool
+mode_may_overshoot(DezipMode mode)
+{
+  return mode == DEZIP_BOW || mode == DEZIP_ELASTIC || mode == DEZIP_BOUNCE;
+}
+
 /// Gives a control another default. Call this before any port is connected.
 void
 controls_set_default(Controls* controls, Control control, float value);

@@ -2,6 +2,8 @@
 
 #include "engine/knobs.h"
 
+#include "common/controls.h"
+
 #include <float.h>
 #include <math.h>
 #include <stdlib.h>
@@ -52,8 +54,7 @@ void
 knobs_configure(Knobs* knobs, Knob* knob, DezipSettings settings)
 {
   knob->settings = settings;
-  knobs->may_overshoot |=
-    settings.mode == DEZIP_BOW || settings.mode == DEZIP_ELASTIC || settings.mode == DEZIP_BOUNCE;
+  knobs->may_overshoot |= mode_may_overshoot(settings.mode);
   dezip_configure(&knob->smoother, knobs->bypass.is_enabled ? settings : (DezipSettings){0});
 }
 

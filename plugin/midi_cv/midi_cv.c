@@ -42,8 +42,8 @@ adapt_settings(DezipSettings* settings)
 {
   const double low = fmin(settings->minimum, settings->maximum);
   const double high = fmax(settings->minimum, settings->maximum);
-  const bool overshoots = settings->mode >= DEZIP_BOW && settings->mode <= DEZIP_BOUNCE;
-  const bool needs_limits = overshoots || settings->scale == DEZIP_SCALE_CIRCULAR;
+  const bool needs_limits =
+    mode_may_overshoot(settings->mode) || settings->scale == DEZIP_SCALE_CIRCULAR;
   settings->minimum = needs_limits ? low : 0.0;
   settings->maximum = needs_limits ? high : 0.0;
   if (settings->mode == DEZIP_SLEW && settings->range <= 0.0) {
